@@ -1,0 +1,25 @@
+PYTHON ?= python3
+REPO ?= .
+BIN := .venv/bin
+
+.PHONY: run test lint docs
+
+run: .venv/installed
+	$(BIN)/stilltrue -C "$(REPO)" check $(ARGS)
+
+test: .venv/installed
+	$(BIN)/pytest --numprocesses auto $(ARGS)
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+docs: .venv/installed
+	$(BIN)/python -m tests.generated_docs
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	touch $@

@@ -1,0 +1,5 @@
+"""`python -m stilltrue`."""
+
+from stilltrue.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""The use cases. Front ends call these and nothing below them."""

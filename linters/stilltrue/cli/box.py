@@ -1,0 +1,7 @@
+"""`stilltrue box` and `stilltrue route`."""
+
+from stilltrue.cli.shared import Commands
+
+
+def add_commands(commands: Commands) -> None:
+    pass

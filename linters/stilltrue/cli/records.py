@@ -1,0 +1,7 @@
+"""`stilltrue record`, `context` and `mcp`."""
+
+from stilltrue.cli.shared import Commands
+
+
+def add_commands(commands: Commands) -> None:
+    pass

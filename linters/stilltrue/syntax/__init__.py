@@ -1,0 +1,1 @@
+"""Text in, facts out. Every module here is public API for rules."""

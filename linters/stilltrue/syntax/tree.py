@@ -1,0 +1,61 @@
+"""tree-sitter: parsing a file and querying its tree."""
+
+from __future__ import annotations
+
+from functools import cache, lru_cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from stilltrue.syntax.language import Language
+from stilltrue.workspace.file import File
+
+if TYPE_CHECKING:
+    import tree_sitter
+    from tree_sitter import Node
+
+
+@cache
+def _grammar(name: str) -> tree_sitter.Language:
+    import tree_sitter
+
+    module, _, function = name.partition(":")
+    return tree_sitter.Language(getattr(import_module(module), function)())
+
+
+@cache
+def _query(grammar: str, source: str) -> tree_sitter.Query:
+    import tree_sitter
+
+    return tree_sitter.Query(_grammar(grammar), source)
+
+
+@lru_cache(maxsize=4)
+def parse(file: File, language: Language) -> Node:
+    """The root node. Half-typed code still gives a tree, with `has_error` set."""
+    import tree_sitter
+
+    source = file.text.encode("utf-8", "surrogateescape")
+    return tree_sitter.Parser(_grammar(language.grammar)).parse(source).root_node
+
+
+def query(file: File, language: Language, source: str) -> list[dict[str, list[Node]]]:
+    """The captures of each match. A bad query raises `ValueError`."""
+    import tree_sitter
+
+    cursor = tree_sitter.QueryCursor(_query(language.grammar, source))
+    return [captures for _, captures in cursor.matches(parse(file, language))]
+
+
+def bounds(file: File, node: Node) -> tuple[int, int]:
+    """A node's start and end in `file.text`; tree-sitter itself counts bytes."""
+    if file.text.isascii():
+        return node.start_byte, node.end_byte
+    start, end = (
+        file.offset(row + 1, file.column(row + 1, byte))
+        for row, byte in (node.start_point, node.end_point)
+    )
+    return start, end
+
+
+def text_of(node: Node) -> str:
+    return (node.text or b"").decode("utf-8", "replace")

@@ -1,0 +1,1 @@
+"""The only code that reads or writes: files, editor buffers, git and the cache."""

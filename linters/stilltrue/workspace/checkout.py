@@ -1,0 +1,105 @@
+"""Finding the project on disk, and opening workspaces on it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from stilltrue.model.errors import UsageError
+from stilltrue.workspace.file import File
+from stilltrue.workspace.git import Git
+from stilltrue.workspace.memo import Memo
+from stilltrue.workspace.store import Store
+from stilltrue.workspace.trees import WorkingTree, blob_id, read_regular_file
+from stilltrue.workspace.workspace import Scope, Workspace
+
+if TYPE_CHECKING:
+    from stilltrue.workspace.writing import Writer
+
+_ROOT_MARKERS = ("stilltrue.toml", ".git")
+
+
+class Checkout:
+    """The project that holds a folder. It may serve many runs; close it to save the cache."""
+
+    def __init__(self, folder: str, cache: bool = True) -> None:
+        if not os.path.isdir(folder):
+            raise UsageError(f"{folder} is not a folder")
+        self.folder = os.path.realpath(folder)
+        self.git = Git.find(self.folder)
+        self.root = os.path.realpath(self.git.root) if self.git else _marked_root(self.folder)
+        self.state = os.path.join(self.git.git_dir, "stilltrue") if self.git else None
+        """Our folder under the git directory."""
+        self.store = Store(self.state if cache else None)
+        self._tree: WorkingTree | None = None
+
+    def __enter__(self) -> Checkout:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._tree:
+            self._tree.remember()
+        self.store.close()
+        if self.git:
+            self.git.close()
+
+    def workspace(self, scope: Scope, buffers: Mapping[str, str] | None = None) -> Workspace:
+        """The files as they are now, with an editor's unsaved text laid over them."""
+        if self._tree:
+            self._tree.remember()
+        if self.git:
+            vars(self.git).pop("boundary", None)  # The clone may have been deepened.
+        memo = Memo(self.store)
+        self._tree = WorkingTree(self.root, self.git, buffers or {}, memo)
+        return Workspace(self._tree, self.git, memo, scope)
+
+    def relative(self, given: str) -> str:
+        """The repository path of something named on the command line. The root is ""."""
+        location = os.path.abspath(os.path.join(self.folder, given))
+        # The last part stays as named, since a symlinked file is itself listed.
+        for candidate in (
+            os.path.join(os.path.realpath(os.path.dirname(location)), os.path.basename(location)),
+            os.path.realpath(location),
+        ):
+            path = os.path.relpath(candidate, self.root).replace(os.sep, "/")
+            if path != ".." and not path.startswith("../"):
+                return "" if path == "." else path
+        raise UsageError(f"{given} is outside the repository")
+
+    def locate(self, given: str) -> str:
+        """Like `relative`, but a file outside the repository keeps its absolute path."""
+        try:
+            return self.relative(given)
+        except UsageError:
+            return os.path.abspath(os.path.join(self.folder, given))
+
+    def read(self, path: str) -> File | None:
+        """A file straight from disk, listed or not, by a path from `relative` or `locate`."""
+        location = os.path.join(self.root, path)
+        if not os.path.lexists(location):
+            return None
+        memo = Memo(self.store)
+        if os.path.isabs(path):
+            data = read_regular_file(path, path)
+        else:
+            data = WorkingTree(self.root, None, {}, memo).read(path)
+        return File(path, blob_id(data), lambda: data, memo)
+
+    @cached_property
+    def writer(self) -> Writer:
+        from stilltrue.workspace.writing import Writer
+
+        return Writer(self.root, self.state)
+
+
+def _marked_root(folder: str) -> str:
+    candidate = folder
+    while not any(os.path.exists(os.path.join(candidate, name)) for name in _ROOT_MARKERS):
+        if candidate == (candidate := os.path.dirname(candidate)):
+            return folder
+    return candidate

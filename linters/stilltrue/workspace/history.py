@@ -1,0 +1,227 @@
+"""What git remembers about the files of a workspace."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from stilltrue.model.claim import Blocker
+from stilltrue.model.errors import MissingHistoryError
+from stilltrue.workspace.file import File
+from stilltrue.workspace.git import PARTIAL_CLONE, Git, GitError
+from stilltrue.workspace.log import Change, Log, read_log
+from stilltrue.workspace.memo import fact, observed
+
+if TYPE_CHECKING:
+    from stilltrue.workspace.origins import Mark, Origin
+    from stilltrue.workspace.workspace import Workspace
+
+NO_GIT = (
+    "there is no git history here; run in a git clone, or name the cited symbol in the sentence"
+)
+SHALLOW = (
+    "this clone is shallow; run `git fetch --unshallow`, or set `fetch-depth: 0` on"
+    " actions/checkout, or `GIT_DEPTH: 0` in GitLab CI"
+)
+RENAME_SIMILARITY = 0.5  # Git's own threshold.
+
+
+class History:
+    """Outside git, and before the first commit, every query has its empty answer.
+
+    Reading an old file in a partial clone raises `MissingHistoryError`.
+    """
+
+    def __init__(self, workspace: Workspace, git: Git | None) -> None:
+        self.memo = workspace.memo
+        self._workspace = workspace
+        self._git = git
+        self._old_files: dict[tuple[str, str], File] = {}
+        self.memo.attach(self)
+
+    def __repr__(self) -> str:
+        return "History"
+
+    @observed
+    def state(self) -> str:
+        """ "full", "shallow" or "none"."""
+        return "none" if not self._git else "shallow" if self._git.boundary else "full"
+
+    @observed
+    def boundary(self) -> tuple[str, ...]:
+        """The commits at which a shallow clone is cut off."""
+        return tuple(sorted(self._git.boundary)) if self._git else ()
+
+    def missing(self) -> Blocker:
+        """The one blocker for claims that need history which is not here."""
+        message = {"none": NO_GIT, "shallow": SHALLOW, "full": PARTIAL_CLONE}[self.state()]
+        return Blocker("missing-history", message)
+
+    @observed
+    def head(self) -> str | None:
+        return self._workspace.commit or self.resolve("HEAD")
+
+    @observed
+    def resolve(self, revision: str) -> str | None:
+        """The full id of a commit, or None if this clone has no such commit."""
+        return self._git.resolve(revision) if self._git else None
+
+    @observed
+    def merge_base(self, revision: str) -> str | None:
+        head, other = self.head(), self.resolve(revision)
+        try:
+            return (
+                self._git.run("merge-base", head, other).strip()
+                if self._git and head and other
+                else None
+            )
+        except GitError:
+            return None
+
+    @observed
+    def changed_since(self, commit: str) -> tuple[str, ...]:
+        """The paths that differ between a commit and this workspace, new files included."""
+        if not self._git:
+            return ()
+        own = self._workspace.commit
+        flags = ("--name-only", "-z", "--no-renames", "--no-ext-diff", "--no-relative")
+        listed = self._git.run("diff", *flags, commit, *([own] if own else []), "--")
+        if not own:
+            listed += self._git.run("ls-files", "-z", "--others", "--exclude-standard")
+        return tuple(sorted(set(listed.split("\0")[:-1])))
+
+    @observed
+    def remotes(self) -> tuple[str, ...]:
+        """Each remote as `host/owner/name` in lower case, without any credentials."""
+        listed = self._git.run("remote", "-v").splitlines() if self._git else []
+        urls = (line.split()[1] for line in listed if len(line.split()) > 1)
+        places = (url.rpartition("://")[2].rpartition("@")[2].replace(":", "/") for url in urls)
+        return tuple(sorted({place.lower().rstrip("/").removesuffix(".git") for place in places}))
+
+    @cached_property
+    def _log(self) -> Log:
+        head = self.head()
+        if not self._git or not head:
+            return Log((), [], {}, {}, [])
+        if self._workspace.commit:
+            return read_log(self._git, (head,), self.memo, "log of a commit")
+        merging = self._git.state(self._git.git_dir, "MERGE_HEAD")
+        return read_log(self._git, (head, *merging), self.memo, "log")
+
+    @observed
+    def _entries(self, path: str) -> str:
+        return self._log.files.get(path, "")
+
+    def changes(self, path: str) -> list[Change]:
+        """Every commit that added, changed or deleted the path, newest first."""
+        entries = self._entries(path)
+        return self._log.changes(entries) if entries else []
+
+    def changed_by(self, commit: str) -> list[str]:
+        """The paths that a commit changed. For a merge, those that differ from every parent."""
+        paths = self._log.commits[commit][2]
+        return paths.split("\0") if paths else []
+
+    @observed
+    def committed(self, path: str) -> tuple[str, ...]:
+        """The path's blob at HEAD, and during a merge on the other side too."""
+        return tuple(tree[path] for tree in self._log.trees if path in tree)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        index: dict[str, list[str]] = {}
+        for path in sorted(self._log.files):
+            index.setdefault(path.rpartition("/")[2], []).append(path)
+        return index
+
+    @observed
+    def ever_named(self, name: str) -> tuple[str, ...]:
+        """Every path with this base name that any commit had."""
+        return tuple(self._by_name.get(name, ()))
+
+    @observed
+    def ever_under(self, folder: str) -> tuple[str, ...]:
+        """Every path in this folder that any commit had."""
+        return tuple(sorted(path for path in self._log.files if path.startswith(f"{folder}/")))
+
+    @observed
+    def vanished(self) -> tuple[str, ...]:
+        """The committed paths that the working tree no longer has."""
+        committed = {path for tree in self._log.trees for path in tree}
+        return tuple(sorted(committed.difference(self._workspace.paths())))
+
+    @observed
+    def appeared(self) -> tuple[str, ...]:
+        """The paths in the working tree that are not committed."""
+        return tuple(sorted(set(self._workspace.paths()).difference(*self._log.trees)))
+
+    def file(self, commit: str, path: str) -> File | None:
+        """A file as a commit had it. Cheaper than `workspace.at(commit)` for a few files."""
+        if not self._git:
+            return None
+        try:
+            found = self._git.lookup(f"{commit}:{path}")
+        except MissingHistoryError:
+            self.memo.spoil()
+            raise
+        return found and self.version(path, found[0])
+
+    def version(self, path: str, blob: str) -> File:
+        """A file by its blob, as `changes` and `committed` give it."""
+        if (path, blob) not in self._old_files:
+            self._old_files[path, blob] = File(path, blob, lambda: self._read(blob), self.memo)
+        return self._old_files[path, blob]
+
+    def _read(self, blob: str) -> bytes:
+        assert self._git
+        try:
+            return self._git.blob(blob)
+        except MissingHistoryError:
+            self.memo.spoil()  # The blob may be fetched without any commit changing.
+            raise
+
+    def origins(self, file: File, marks: Sequence[Mark]) -> list[Origin]:
+        """For each mark, the commit that first wrote it, through rewording, moves and renames."""
+        from stilltrue.workspace.origins import find_origins
+
+        return find_origins(self, file, marks)
+
+    def renamed(self, path: str) -> str | None:
+        """Today's path of a file that was moved, or None if it was deleted or never existed."""
+        seen = set()
+        current: str | None = path
+        while current and current not in seen and not self._workspace.exists(current):
+            seen.add(current)
+            if blobs := self.committed(current):
+                return self._moved_in_working_tree(self.version(current, blobs[0]))
+            deletion = next((change for change in self.changes(current) if not change.blob), None)
+            current = self.renames(deletion.commit).get(current) if deletion else None
+        return current if current not in seen else None
+
+    @fact
+    def renames(self, commit: str) -> dict[str, str]:
+        """The files that a commit renamed, from old path to new."""
+        assert self._git
+        flags = ("-r", "-z", "-M", "-l0", "--no-commit-id", "--name-status", "--diff-filter=R")
+        try:
+            fields = self._git.run("diff-tree", *flags, commit).split("\0")
+        except GitError as error:
+            self.memo.spoil()
+            raise MissingHistoryError(PARTIAL_CLONE) from error
+        return dict(zip(fields[1::3], fields[2::3], strict=False))
+
+    def _moved_in_working_tree(self, old: File) -> str | None:
+        from rapidfuzz.distance import Indel
+
+        suffix = posixpath.splitext(old.path)[1]
+        candidates = (self._workspace.file(p) for p in self.appeared() if p.endswith(suffix))
+        lines = old.data.splitlines()
+        scores = [
+            (Indel.normalized_similarity(lines, new.data.splitlines()), new.path)
+            for new in candidates
+            if new and not new.digest.startswith("unreadable")
+        ]
+        score, path = max(scores, default=(0, ""))
+        return path if score >= RENAME_SIMILARITY else None

@@ -1,0 +1,1 @@
+"""The baseline: a registry of unverified claims that may only shrink."""

@@ -1,0 +1,1 @@
+"""The built-in rules, one folder for each family. They use only the public API."""

@@ -1,0 +1,1 @@
+"""Checkboxes, their tallies and their gates."""

@@ -1,0 +1,1 @@
+"""References from prose to files, lines, symbols and headings."""

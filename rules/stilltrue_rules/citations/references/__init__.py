@@ -1,0 +1,1 @@
+"""References to files, symbols and headings by name."""

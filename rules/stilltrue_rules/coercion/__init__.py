@@ -1,0 +1,1 @@
+"""A string where a list was meant."""

@@ -1,0 +1,1 @@
+"""Task and milestone files of an ADD bundle."""

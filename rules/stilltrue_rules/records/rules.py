@@ -1,0 +1,5 @@
+"""The rules of this family."""
+
+from stilltrue import Rule
+
+RULES: tuple[Rule, ...] = ()

@@ -1,0 +1,1 @@
+"""Lists, counts and examples of commands."""
