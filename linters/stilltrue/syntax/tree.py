@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cache, lru_cache
 from importlib import import_module
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from stilltrue.syntax.language import Language
@@ -39,11 +40,12 @@ def parse(file: File, language: Language) -> Node:
 
 
 def query(file: File, language: Language, source: str) -> list[dict[str, list[Node]]]:
-    """The captures of each match. A bad query raises `ValueError`."""
+    """The captures of each match, pattern by pattern. A bad query raises `ValueError`."""
     import tree_sitter
 
     cursor = tree_sitter.QueryCursor(_query(language.grammar, source))
-    return [captures for _, captures in cursor.matches(parse(file, language))]
+    matches = sorted(cursor.matches(parse(file, language)), key=itemgetter(0))
+    return [captures for _, captures in matches]
 
 
 def bounds(file: File, node: Node) -> tuple[int, int]:

@@ -7,9 +7,15 @@ LANGUAGE = Language(
     definitions="""
         (function_definition name: (identifier) @name) @function
         (class_definition name: (identifier) @name) @class
-        (module (expression_statement (assignment left: (identifier) @name)) @variable)
-        (class_definition body: (block
-          (expression_statement (assignment left: (identifier) @name)) @field))
+        (type_alias_statement left: (type
+          [(identifier) @name (generic_type (identifier) @name)])) @type
+        (assignment left: [
+          (identifier) @name
+          (pattern_list (identifier) @name)
+          (tuple_pattern (identifier) @name)]) @variable
+        (assignment
+          left: (attribute object: (identifier) @_self attribute: (identifier) @name)
+          (#eq? @_self "self")) @field
     """,
     comments="(comment) @comment (expression_statement . (string) @comment .)",
     wrappers=("decorated_definition",),

@@ -1,0 +1,22 @@
+from stilltrue.syntax.language import Language
+
+LANGUAGE = Language(
+    name="java",
+    suffixes=(".java",),
+    grammar="tree_sitter_java:language",
+    definitions="""
+        (class_declaration name: (_) @name) @class
+        (record_declaration name: (_) @name) @class
+        (record_declaration parameters: (_ (formal_parameter name: (_) @name) @field))
+        (interface_declaration name: (_) @name) @interface
+        (annotation_type_declaration name: (_) @name) @interface
+        (annotation_type_element_declaration name: (_) @name) @method
+        (enum_declaration name: (_) @name) @enum
+        (enum_constant name: (_) @name) @field
+        (method_declaration name: (_) @name) @method
+        (constructor_declaration name: (_) @name) @method
+        (field_declaration declarator: (variable_declarator name: (_) @name)) @field
+        (constant_declaration declarator: (variable_declarator name: (_) @name)) @field
+    """,
+    comments="(line_comment) @comment (block_comment) @comment",
+)

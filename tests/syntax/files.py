@@ -1,0 +1,9 @@
+from stilltrue.workspace.file import File
+from stilltrue.workspace.memo import Memo
+from stilltrue.workspace.store import Store
+from stilltrue.workspace.trees import blob_id
+
+
+def file_of(path, text):
+    """A file that belongs to no workspace."""
+    return File(path, blob_id(text.encode()), text.encode, Memo(Store(None)))
