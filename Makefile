@@ -1,6 +1,8 @@
 PYTHON ?= python3
 REPO ?= .
 BIN := .venv/bin
+# Where .ci/tools puts the real tools that some tests drive.
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
 .PHONY: run test lint docs
 

@@ -1,0 +1,49 @@
+"""Where a scene of the demo is played: a throwaway repository and the real command."""
+
+import shlex
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from stilltrue.model.errors import UsageError
+from stilltrue.workspace.scratch import Scratch
+
+
+class Stage:
+    def __init__(self, root: Path, write: Callable[[str], object], colour: bool) -> None:
+        self.repository = Scratch(root)
+        self._write = write
+        self._colour = colour
+
+    def say(self, sentence: str) -> None:
+        self._write(self._paint("35", f"# {sentence}") + "\n")
+
+    def show(self, command: str, output: str = "") -> None:
+        lines = (self._paint("1", f"$ {command}"), output.rstrip("\n"))
+        self._write("\n".join(filter(None, lines)) + "\n\n")
+
+    def run(self, *arguments: str, stdin: str = "", expect: int = 0, show: bool = True) -> str:
+        """Run stilltrue. If it does not exit as the scene says, the demo stops and says so."""
+        coloured = self._colour and show
+        colour = {"FORCE_COLOR": "1", "NO_COLOR": ""} if coloured else {"NO_COLOR": "1"}
+        done = subprocess.run(
+            (sys.executable, "-m", "stilltrue", *arguments),
+            cwd=self.repository.root,
+            env=self.repository.environment() | colour,
+            input=stdin,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+        )
+        command = shlex.join(("stilltrue", *arguments))
+        if done.returncode != expect:
+            raise UsageError(
+                f"`{command}` exited {done.returncode} in the demo, not {expect}:\n{done.stdout}"
+            )
+        if show:
+            self.show(command, done.stdout)
+        return done.stdout
+
+    def _paint(self, style: str, text: str) -> str:
+        return f"\x1b[{style}m{text}\x1b[0m" if self._colour else text
