@@ -14,6 +14,8 @@ from stilltrue.reports.view import one_line, place
 
 NO_FILE = "."
 """The place of a commit's claim or of a blocker, in a format that insists on a path."""
+OUTCOMES = ("Clean", "Drift", "Could not verify")
+"""By exit code."""
 _CODE = re.compile(r"`([^`]+)`")
 
 
@@ -95,3 +97,8 @@ def as_html(text: str) -> str:
 def message_html(message: str) -> str:
     """Escaped text in which `code` is set as code."""
     return _CODE.sub(r"<code>\1</code>", as_html(message))
+
+
+def verdict_html(sentence: str) -> str:
+    """The closing sentence, for a page that puts it before the findings."""
+    return message_html(sentence.replace(" above", " below"))

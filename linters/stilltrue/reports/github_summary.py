@@ -4,32 +4,36 @@ The repository's text stands only inside HTML blocks, where Markdown is not inte
 """
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 from stilltrue.model.report import Report, Result
-from stilltrue.reports.findings import as_html, located, message_html, remedies, status
+from stilltrue.reports.findings import (
+    OUTCOMES,
+    as_html,
+    located,
+    message_html,
+    remedies,
+    status,
+    verdict_html,
+)
 from stilltrue.reports.view import View, closing_lines, place
 
 MAX_BYTES = 900_000  # GitHub drops a summary of more than 1 MiB.
-_HEADINGS = ("clean", "drift", "could not verify")
 
 
 def render(report: Report, view: View) -> str:
     *counts, verdict = closing_lines(report)
     heading = (
-        f"## stilltrue: {_HEADINGS[report.exit_code]}\n\n"
-        f"<p>{message_html(verdict.replace(' above', ' below'))}</p>\n"
+        f"## stilltrue: {OUTCOMES[report.exit_code].lower()}\n\n"
+        f"<p>{verdict_html(verdict)}</p>\n"
         f"<p>{'<br>'.join(map(as_html, counts))}</p>\n"
     )
     rows = list(_rows(report, view))
-    kept, room = [], MAX_BYTES
-    for row in rows:
-        room -= len(row.encode()) + 1
-        if room < 0:
-            kept.append(_row("", "", "", f"and {len(rows) - len(kept)} more, which the log lists"))
-            break
-        kept.append(row)
+    room = sum(size <= MAX_BYTES for size in accumulate(len(row.encode()) + 1 for row in rows))
+    if room < len(rows):
+        rows[room:] = [_row("", "", "", f"and {len(rows) - room} more, which the log lists")]
     header = "<tr><th>Verdict</th><th>Where</th><th>Rule</th><th>What</th></tr>"
-    return heading + ("\n".join(("<table>", header, *kept, "</table>\n\n")) if kept else "\n")
+    return heading + ("\n".join(("<table>", header, *rows, "</table>\n\n")) if rows else "\n")
 
 
 def _rows(report: Report, view: View) -> Iterator[str]:
