@@ -1,0 +1,53 @@
+"""What the editor underlines."""
+
+from collections.abc import Collection, Iterator
+
+from stilltrue.lsp.snapshot import Snapshot
+from stilltrue.model.report import Result
+from stilltrue.model.wording import plural
+from stilltrue.reports.lsp import ERROR, HINT, Json, diagnostic, line_range
+
+
+def diagnostics(snapshot: Snapshot, opened: Collection[str], lenses: bool) -> dict[str, list[Json]]:
+    """Failures in every file, and hints in the open ones. The key "" is the whole repository."""
+    report = snapshot.report
+    shown = [
+        result
+        for result in report.results
+        if result.claim.verdict != "ok" and (not result.waived or result.claim.path in opened)
+    ]
+    found = snapshot.translator.diagnostics(shown, report.blockers)
+    for path in opened:
+        own = found.setdefault(path, [])
+        own += _cited_code(snapshot, path, lenses)
+        if (
+            snapshot.workspace is None
+        ):  # Without this, a file that was not checked would look clean.
+            own += (
+                diagnostic(line_range(1), ERROR, blocker.kind, f"not checked: {blocker.message}")
+                for blocker in report.blockers
+            )
+    return found
+
+
+def cited_by(results: list[Result]) -> str:
+    """`cited by docs/a.md:3 and 2 more (1 drifted)`."""
+    first = min(results, key=lambda result: not result.fails).claim.span
+    assert first
+    more = f" and {len(results) - 1} more" if len(results) > 1 else ""
+    drifted = sum(result.claim.verdict == "drift" for result in results)
+    state = f" ({plural(drifted, 'citation has', 'citations have')} drifted)" if drifted else ""
+    return f"cited by {first.path}:{first.line}{more}{state}"
+
+
+def _cited_code(snapshot: Snapshot, path: str, lenses: bool) -> Iterator[Json]:
+    """Where a lens can name the citing documents, only broken citations need a hint as well."""
+    for line, results in snapshot.citing(path).items():
+        if not lenses or any(result.claim.verdict == "drift" for result in results):
+            hint = diagnostic(line_range(line), HINT, "cited", cited_by(results))
+            hint["relatedInformation"] = [
+                snapshot.translator.related(result.claim.span, result.claim.message)
+                for result in results
+                if result.claim.span
+            ]
+            yield hint
