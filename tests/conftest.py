@@ -17,7 +17,7 @@ class Repo(Scratch):
         return subprocess.run(
             [COMMAND, *arguments],
             cwd=self.root / cwd,
-            env=self.environment() | (env or {}),
+            env=self.environment() | {"FORCE_COLOR": "", "NO_COLOR": ""} | (env or {}),
             capture_output=True,
             encoding="utf-8",
             **options,

@@ -69,9 +69,8 @@ def split_place(project: Project, given: str) -> tuple[str, int | None]:
 
 
 def wants_colour() -> bool:
-    return (
-        sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    )
+    terminal = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    return not os.environ.get("NO_COLOR") and (terminal or bool(os.environ.get("FORCE_COLOR")))
 
 
 def say(*lines: str) -> None:

@@ -11,6 +11,7 @@ from stilltrue.model.claim import Blocker
 from stilltrue.model.errors import MissingHistoryError
 from stilltrue.workspace.file import File
 from stilltrue.workspace.git import PARTIAL_CLONE, Git, GitError
+from stilltrue.workspace.kinds import is_under
 from stilltrue.workspace.log import Change, Log, read_log
 from stilltrue.workspace.memo import fact, observed
 
@@ -143,8 +144,10 @@ class History:
 
     @observed
     def ever_under(self, folder: str) -> tuple[str, ...]:
-        """Every path in this folder that any commit had."""
-        return tuple(sorted(path for path in self._log.files if path.startswith(f"{folder}/")))
+        """Every path in this folder that any commit had. The root is ""."""
+        return tuple(
+            sorted(path for path in self._log.files if is_under(path, [folder]) and path != folder)
+        )
 
     @observed
     def vanished(self) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ the same answer. So nobody writes a cache key, and nobody can forget part of one
 """
 
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, wraps
@@ -13,7 +14,7 @@ from typing import Any, ParamSpec, TypeVar, cast, get_type_hints
 
 from msgspec import msgpack
 
-from stilltrue.workspace.store import Store, digest
+from stilltrue.workspace.store import PACKAGES, Store, digest, source_stamps
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -148,9 +149,16 @@ def key_of(function: Callable[..., Any], arguments: tuple[Any, ...]) -> str:
 @cache
 def _identity(function: Callable[..., Any]) -> str:
     """The store is already specific to our own code; this covers a plugin's."""
-    source = function.__code__.co_filename
-    changed = os.stat(source).st_mtime_ns if os.path.exists(source) else id(function)
-    return f"{source}:{function.__qualname__}:{changed}"
+    code, package = function.__code__, function.__module__.partition(".")[0]
+    name = f"{function.__module__}:{function.__qualname__}:{code.co_firstlineno}"
+    if package in PACKAGES:
+        return name
+    folders = getattr(sys.modules.get(package), "__path__", ())
+    siblings = sorted(stamp for folder in folders for stamp in source_stamps(folder))
+    own = (
+        os.stat(code.co_filename).st_mtime_ns if os.path.exists(code.co_filename) else id(function)
+    )
+    return digest(repr((name, code.co_filename, own, siblings)))
 
 
 @cache

@@ -12,27 +12,27 @@ from typing import Any
 
 MAX_BYTES = 512 * 1024 * 1024
 KEPT_VERSIONS = 3  # A hook, an editor and a shell may each have their own installation.
-_PACKAGES = ("stilltrue", "stilltrue_rules", "stilltrue_registries")
+PACKAGES = ("stilltrue", "stilltrue_rules", "stilltrue_registries")
 
 
 def digest(text: str) -> str:
     return blake2b(text.encode("utf-8", "surrogatepass"), digest_size=12).hexdigest()
 
 
-def _source_stamps(folder: str) -> Iterator[tuple[str, int, int]]:
+def source_stamps(folder: str) -> Iterator[tuple[str, int, int]]:
     for entry in os.scandir(folder):
         if entry.name.endswith(".py"):
             status = entry.stat()
             yield entry.path, status.st_mtime_ns, status.st_size
         elif entry.name != "__pycache__" and entry.is_dir():
-            yield from _source_stamps(entry.path)
+            yield from source_stamps(entry.path)
 
 
 def _code_version() -> str:
     """Changes with our source, with Python, and when a package is installed or removed."""
-    specs = filter(None, map(find_spec, _PACKAGES))
+    specs = filter(None, map(find_spec, PACKAGES))
     folders = [folder for spec in specs for folder in spec.submodule_search_locations or ()]
-    sources = sorted(stamp for folder in folders for stamp in _source_stamps(folder))
+    sources = sorted(stamp for folder in folders for stamp in source_stamps(folder))
     sites = [
         os.stat(p).st_mtime_ns for p in sys.path if p.endswith("-packages") and os.path.isdir(p)
     ]

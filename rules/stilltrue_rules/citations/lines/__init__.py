@@ -1,0 +1,1 @@
+"""Citations of line numbers: finding them, hearing the two witnesses, and repairing them."""

@@ -1,0 +1,109 @@
+"""The citations of a whole file, each bound to its path and given its subjects."""
+
+import re
+from collections.abc import Iterator
+
+from stilltrue import File, Workspace, fact, is_document
+from stilltrue.syntax.markdown import Block
+from stilltrue.syntax.prose import prose
+from stilltrue_rules.citations.lines.citation import Binding, Citation
+from stilltrue_rules.citations.lines.forms import HAS_NUMBER, Mention, Scan
+from stilltrue_rules.citations.lines.subjects import Surroundings, attach_subjects
+
+BLOCKS_BACK = 40
+PATHS_BACK = 6
+_PATH_FOLLOWS = re.compile(r"`?\s+(?:of|in)\s+[`*\[]*")
+
+
+@fact
+def citations_in(workspace: Workspace, file: File) -> list[Citation]:
+    return list(_Extraction(workspace, file))
+
+
+class _Extraction:
+    def __init__(self, workspace: Workspace, file: File) -> None:
+        self._workspace = workspace
+        self._file = file
+        self._blocks = [block for block in prose(file) if block.kind not in ("fence", "code")]
+        self._scans: dict[int, Scan] = {}
+        self._headings: list[Block] = []
+
+    def _scan(self, block: Block) -> Scan:
+        if block.start not in self._scans:
+            self._scans[block.start] = Scan(self._workspace, self._file, block)
+        return self._scans[block.start]
+
+    def __iter__(self) -> Iterator[Citation]:
+        header: list[Block] = []
+        for index, block in enumerate(self._blocks):
+            if block.kind == "heading":
+                self._headings = [*(h for h in self._headings if h.level < block.level), block]
+            if block.line == block.table:
+                header = [*header[: block.column], block]
+            if not HAS_NUMBER.search(block.text) or not (scan := self._scan(block)).citations:
+                continue
+            row = self._blocks[index - block.column : index]
+            title = header[block.column : block.column + 1] if block.table else []
+            found = [c for c in scan.citations if self._bind(c, index, row, title)]
+            heading = (
+                self._headings[-1] if self._headings and is_document(self._file.path) else None
+            )
+            attach_subjects(found, scan, Surroundings(self._file, heading, row))
+            yield from found
+
+    def _bind(self, citation: Citation, index: int, row: list[Block], title: list[Block]) -> bool:
+        """Give a bare number its path. False if that shows it not to be our claim."""
+        if citation.binding != "none":
+            return True
+        earlier = self._earlier(citation, index, row, title)
+        others: dict[str, None] = {}
+        for mention, binding in earlier:
+            if binding != "none" and citation.binding == "none":
+                if not mention.path:
+                    return False
+                citation.binding, citation.path, citation.path_at = (
+                    binding,
+                    mention.path,
+                    mention.at,
+                )
+                if mention.is_link and "/" not in mention.path:
+                    citation.path = f"./{mention.path}"
+            elif mention.path and mention.path != citation.path:
+                others[mention.path] = None
+            if len(others) >= PATHS_BACK:
+                break
+        citation.others = tuple(others)
+        return citation.binding != "none" or not citation.port_like
+
+    def _earlier(
+        self, citation: Citation, index: int, row: list[Block], title: list[Block]
+    ) -> Iterator[tuple[Mention, Binding]]:
+        """The paths that a bare number may belong to, likeliest first."""
+        block = self._blocks[index]
+        own = self._scan(block)
+        if citation.worded:
+            last = max(c.at[1] for c in own.citations if _same_list(self._file, citation, c))
+            if gap := _PATH_FOLLOWS.match(self._file.text, last):
+                yield from ((m, "near") for m in own.mentions if m.at[0] == gap.end())
+        yield from ((m, "near") for m in reversed(own.mentions) if m.at[0] < citation.at[0])
+        before = self._blocks[max(0, index - BLOCKS_BACK) : index][::-1]
+        above = [
+            b for b in before if block.table and b.table == block.table and b.column == block.column
+        ]
+        tiers: list[tuple[list[Block], Binding]] = [
+            ([*title, *reversed(row)], "near"),
+            ([*above, *reversed(self._headings)], "weak"),
+            (before, "none"),
+        ]
+        for blocks, binding in tiers:
+            for other in blocks:
+                if other is not block and ("." in other.text or "/" in other.text):
+                    yield from ((m, binding) for m in reversed(self._scan(other).mentions))
+
+
+def _same_list(file: File, first: Citation, other: Citation) -> bool:
+    """Whether only numbers, commas and `and` stand between two citations."""
+    if other is first:
+        return True
+    between = file.text[first.at[1] : other.at[1]] if 0 < other.at[0] - first.at[1] < 60 else ""
+    return bool(re.fullmatch(r"(?:[\d\s,&/–-]|and)+", between))

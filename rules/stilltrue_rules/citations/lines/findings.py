@@ -1,0 +1,236 @@
+"""Putting a judgement into words, with its evidence and its repair."""
+
+from typing import Any
+
+from stilltrue import Claim, Excerpt, File, Lines, Verdict, Workspace, plural
+from stilltrue.syntax.symbols import symbols
+from stilltrue_rules.citations.lines.citation import Citation
+from stilltrue_rules.citations.lines.repair import SHORT_ID, Repairs
+from stilltrue_rules.citations.lines.target import Target
+from stilltrue_rules.citations.lines.weigh import Judgement
+
+NAME_IT = "name the symbol next to the citation, as in `name` (path:line)"
+NOT_A_CLAIM = "if it is only an example, add `stilltrue: ignore[line-citation] why` in a comment"
+
+
+class Findings:
+    """The claims that one citation can come to."""
+
+    def __init__(self, workspace: Workspace, document: File, citation: Citation) -> None:
+        self._workspace = workspace
+        self._document = document
+        self._citation = citation
+
+    def lines(self, path: str) -> Lines:
+        return Lines(path, self._citation.start, self._citation.end)
+
+    def claim(self, verdict: Verdict, message: str, path: str, **details: Any) -> Claim:
+        citation = self._citation
+        span = self._document.span(*citation.at)
+        return Claim(
+            verdict,
+            span,
+            citation.text,
+            message,
+            cited=self.lines(path) if path else None,
+            **details,
+        )
+
+    def unbound(self) -> Claim:
+        message = f"`{self._citation.text}` has no path before it in its block, table or heading"
+        return self.claim(
+            "unverified",
+            message,
+            "",
+            evidence=tuple(
+                f"{path} is named earlier, but no symbol ties it to the number"
+                for path in self._citation.others[:2]
+            ),
+            cause=f"{self._document.path} has line numbers with no path",
+            help="write the path before the number",
+        )
+
+    def ambiguous(self, rivals: tuple[str, ...]) -> Claim:
+        path = self._citation.path
+        listed = ", ".join(rivals[:4]) + (", …" if len(rivals) > 4 else "")
+        cause = f"`{path}` could be any of {len(rivals)} files: {listed}"
+        return self.claim(
+            "unverified", cause, path, cause=cause, help=f"write more of the path, or {NAME_IT}"
+        )
+
+    def absent(self) -> Claim:
+        path, history = self._citation.path, self._workspace.history
+        inside = next(
+            (s for s in self._workspace.submodules() if path.lstrip("./").startswith(f"{s}/")), None
+        )
+        if inside:
+            cause = f"`{path}` is inside {inside}, which is another repository"
+        elif path.startswith("../") and path.count("../") > self._document.path.count("/"):
+            cause = f"`{path}` leads outside the repository"
+        else:
+            cause = f"`{path}` is not in this repository"
+        known = self._was_ours(path)
+        traced = "it was gone before this was written" if known else "no commit here has had it"
+        return self.claim(
+            "unverified",
+            cause,
+            path,
+            cause=cause,
+            evidence=(traced if history.state() == "full" else "history is too short to trace it",),
+            foreign="" if known else path.removeprefix("./"),
+            help=f"correct the path; if it is another project's, list it under [[external]]; {NOT_A_CLAIM}",
+        )
+
+    def _was_ours(self, path: str) -> bool:
+        from stilltrue_rules.citations.paths import former
+
+        return bool(former(self._workspace, path, self._document.path))
+
+    def unreadable(self, path: str, why: str) -> Claim:
+        return self.claim("unverified", why, path, cause=why, help="repair that file first")
+
+    def unconfirmed(self, file: File, judgement: Judgement, has_history: bool) -> Claim:
+        """Neither witness speaks, or history alone does where that is not enough."""
+        message = f"nothing confirms {self.lines(file.path)}"
+        evidence = (
+            *self._neighbours(file),
+            *(judgement.reading.rejected or ["the sentence names no symbol"]),
+        )
+        if has_history:
+            return self.claim("unverified", message, file.path, evidence=evidence, help=NAME_IT)
+        blocker = self._workspace.history.missing()
+        cause = "history is missing, and the sentence names nothing in the cited lines"
+        return self.claim(
+            "unverified",
+            f"{message}: {cause}",
+            file.path,
+            evidence=evidence,
+            blocker=blocker,
+            cause=cause,
+            help=f"fetch the history, or {NAME_IT}",
+        )
+
+    def _neighbours(self, file: File) -> list[str]:
+        start, every = self._citation.start, symbols(file).symbols
+        above = next((s for s in reversed(every) if s.start <= start), None)
+        below = next((s for s in every if s.start > start), None)
+        return [
+            f"the nearest symbol {side} is `{s.qualified}` at {Lines(file.path, s.start, s.end).numbers}"
+            for side, s in (("above", above), ("below", below))
+            if s
+        ]
+
+    def ok(self, file: File, judgement: Judgement, commit: str | None = None) -> Claim:
+        lines, reading = self.lines(file.path), judgement.reading
+        message = (
+            f"{lines} holds `{reading.subject}`"
+            if reading.agrees
+            else f"{lines} is unmoved since it was cited"
+        )
+        basis = judgement.basis
+        if commit:
+            message = f"{message if reading.agrees else lines} at {commit[:SHORT_ID]}"
+            basis = ("history", *basis)
+        return self.claim("ok", message, file.path, basis=basis)
+
+    def drift(
+        self, target: Target, judgement: Judgement, commit: str | None, shares_path: bool
+    ) -> Claim:
+        """`commit` is where it was written; `shares_path`, whether other numbers lean on its path."""
+        named = (target.then if target.renamed else None) or target.now or target.then
+        assert named
+        old_path = named.path if target.then or not target.renamed else self._citation.path
+        actual = (
+            Lines(judgement.file.path, *judgement.lines)
+            if judgement.file and judgement.lines
+            else None
+        )
+        doubt, fix = judgement.doubt, None
+        repairs = Repairs(self._workspace, self._document, self._citation)
+        if actual:
+            emigrated = judgement.file is not target.now
+            redirect = old_path if emigrated or target.renamed else None
+            # Another file for one number would take the numbers that share its path along.
+            if not (emigrated and shares_path):
+                fix = repairs.point_at(actual, redirect, safe=not doubt)
+        if (
+            not fix
+            and commit
+            and target.then
+            and judgement.finding in ("gone", "replaced", "left", "moved")
+        ):
+            fix = repairs.pin(commit, target.then.path)
+        deleted = f"{old_path} was deleted" if not target.now and not actual else ""
+        return self.claim(
+            "drift",
+            deleted or self._message(old_path, target, judgement, actual),
+            old_path,
+            actual=actual,
+            fix=fix,
+            basis=judgement.basis,
+            cause=deleted,
+            evidence=self._evidence(judgement, commit, doubt if actual else ""),
+            excerpts=self._excerpts(target, judgement, commit),
+            help=""
+            if actual and fix
+            else "point it at the code that it means, or reword the passage",
+        )
+
+    def wrong_at(self, file: File, judgement: Judgement, commit: str) -> Claim:
+        """A pinned citation that was wrong even at its commit."""
+        actual = Lines(file.path, *judgement.lines) if judgement.lines else None
+        message = f"at {commit[:SHORT_ID]}, {self._message(file.path, Target(now=file), judgement, actual)}"
+        repairs = Repairs(self._workspace, self._document, self._citation)
+        fix = repairs.point_at(actual, None, safe=False) if actual else None
+        return self.claim(
+            "drift",
+            message,
+            file.path,
+            actual=actual,
+            fix=fix,
+            basis=judgement.basis,
+            excerpts=self._excerpts(Target(file), judgement, commit)[:1],
+        )
+
+    def _message(
+        self, path: str, target: Target, judgement: Judgement, actual: Lines | None
+    ) -> str:
+        cited, subject = self.lines(path), judgement.reading.subject
+        where = actual and (actual.numbers if actual.path == path else str(actual))
+        length = plural(len(target.now.lines), "line") if target.now else ""
+        what = f"`{subject}`" if judgement.reading.agrees else "the code"
+        messages = {
+            "ok": f"{path} is now {actual.path if actual else 'elsewhere'}",
+            "moved": f"{what} cited at {cited} is now at {where}",
+            "misplaced": f"`{subject}` is at {where}, not at {cited}",
+            "gone": f"the code cited at {cited} is gone",
+            "replaced": f"most of the code cited at {cited} was replaced",
+            "left": f"`{subject}` is no longer at {cited}",
+            "outside": f"{cited} runs backwards"
+            if cited.end < cited.start
+            else f"{cited} is past the end of the file, which has {length}",
+            "blank": f"{cited} is blank",
+        }
+        return messages.get(judgement.finding, messages["ok"])
+
+    @staticmethod
+    def _evidence(judgement: Judgement, commit: str | None, doubt: str) -> tuple[str, ...]:
+        evidence = []
+        if judgement.finding in ("outside", "blank") and judgement.lines:
+            evidence.append(f"`{judgement.reading.subject}` is at line {judgement.lines[0]}")
+        if commit and "history" in judgement.basis:
+            evidence.append(f"the number was written in {commit[:SHORT_ID]}")
+        return (*evidence, *([f"the repair is unsafe: {doubt}"] if doubt else []))
+
+    def _excerpts(
+        self, target: Target, judgement: Judgement, commit: str | None
+    ) -> tuple[Excerpt, ...]:
+        start, end = self._citation.start, self._citation.end
+        shown = []
+        if target.then and commit and (not target.now or target.then.digest != target.now.digest):
+            shown.append(target.then.excerpt("when cited", start, end))
+        if target.now:
+            shown.append(target.now.excerpt("now", start, end))
+        if judgement.file and judgement.lines and judgement.lines != (start, end):
+            shown.append(judgement.file.excerpt("found", *judgement.lines))
+        return tuple(excerpt for excerpt in shown if excerpt.text)

@@ -1,0 +1,289 @@
+"""The ways in which people write a path and a line number, within one block."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from msgspec import Struct
+
+from stilltrue import File, Workspace
+from stilltrue.syntax.inline import Inline, inlines
+from stilltrue.syntax.markdown import Block
+from stilltrue_rules.citations import paths
+from stilltrue_rules.citations.forge import own_file_url
+from stilltrue_rules.citations.lines.citation import Citation, Numbers, Offsets, Subject
+
+# Cheap tests that rule text out. Each starts with a literal, which the regex engine finds fast.
+HAS_NUMBER = re.compile(r"[:L][1-9]|ines?\s+[1-9]")
+
+_PIECE = r"[\w@+$~.\u0300-\u036f-]++|\[[\w.-]++\](?=[/.])|\([\w.-]++\)(?=/)"
+_WORD = re.compile(rf"(?:[A-Z]:(?=[/\\]))?(?:{_PIECE}|/|\\(?=[^\W_]))++")
+_URL = re.compile(r"\b[a-z][a-z+]{1,12}://[^\s<>`\"')\]|]+")
+_RANGE = re.compile(
+    r"L?(?P<start>[1-9]\d{0,8})(?:C\d+|:\d+(?![-–]))?"
+    r"(?:(?P<joiner>(?:[-–—]|\.\.| [–-] (?=L)|\s+(?:to|through)\s+|[-–]\n\s*):?L?)(?P<end>[1-9]\d{0,8})(?:C\d+)?)?"
+    r"(?:@(?P<pin>[0-9a-f]{7,64}))?(?![^\W_]|[.:]\d|%)"
+)
+_ATTACHED = re.compile(
+    r"(?:(?:::?|#)(?P<symbol>[^\W\d][\w.]*+)(?:\(\))?(?=:))?(?::|#(?=L))(?=L?[1-9])"
+)
+_SPACED = re.compile(r"`*[ ,]+[(`]?(?=L[1-9])")
+_BARE = re.compile(
+    r"(?:(?<![^\s`(])|(?<=\d[,/])):(?=L?[1-9])|(?<![\w-])(?P<word>[Ll]ines?\s+`?)(?=L?[1-9])"
+)
+_NEXT_TIGHT = re.compile(r"[,/](?=L?[1-9])|,\s+(?=L[1-9]|[1-9][\d–-]*(?:[`),;]|\.?$|\.\s))")
+_NEXT_WORDED = re.compile(
+    r"/|(?:,\s*|,?\s+(?:and|&)\s+)(?=[1-9][\d–-]*(?:[`),;:]|\.?$|\.\s|\s+(?:and|of|in|&)\s))"
+)
+_APPROXIMATE = re.compile(r"(?:~|≈|\b(?:around|about|near|roughly|approx\w*\.?|command|per))\s*\Z")
+_PORTS = {
+    80,
+    443,
+    3000,
+    3001,
+    3306,
+    4200,
+    5000,
+    5173,
+    5432,
+    6379,
+    8000,
+    8080,
+    8081,
+    8443,
+    8888,
+    9000,
+    9090,
+}
+_SAID_PORT = re.compile(
+    r"\b(?:ports?|(?:listen|serv|run|bind|bound)\w*\s+(?:on|at|to))\W*\Z", re.IGNORECASE
+)
+_NETWORK = re.compile(
+    r"\b(?:ports?|listen\w*|localhost|https?|tcp|udp|server|proxy|socket|host)\b", re.IGNORECASE
+)
+
+
+class Mention(Struct, frozen=True):
+    """A path in prose. An empty one is a file of another site, whose lines are not our claims."""
+
+    path: str
+    at: Offsets
+    is_link: bool = False
+
+
+class Scan:
+    """The paths and citations in a block. Bare numbers are left unbound."""
+
+    def __init__(self, workspace: Workspace, file: File, block: Block) -> None:
+        self._workspace = workspace
+        self._document = file.path
+        self.block = block
+        self.spans = inlines(file, block) if block.is_prose else []
+        self.mentions: list[Mention] = []
+        self.citations: list[Citation] = []
+        self._text = block.text
+        for link in self.spans:
+            if link.kind in ("link", "image"):
+                self._link(link)
+        for url in _URL.finditer(self._text) if "://" in self._text else ():
+            at = (block.start + url.start(), block.start + url.end())
+            self._target(url[0].rstrip(".,;"), at[0], at)
+            self._blank(*at)
+        self._spaced_paths()
+        self._words(self.block.start, self.block.end)
+        self._bare()
+        self.mentions.sort(key=lambda mention: mention.at)
+        self.citations.sort(key=lambda citation: citation.numbers[0].start)
+
+    def _blank(self, start: int, end: int) -> None:
+        start, end = start - self.block.start, end - self.block.start
+        self._text = self._text[:start] + " " * (end - start) + self._text[end:]
+
+    def _is_path(self, word: str) -> bool:
+        if paths.looks_like_file(word):
+            return True
+        # `test` and `build` are words even where a script has that name; `Makefile` is not.
+        if word.isalpha() and word.islower():
+            return False
+        return bool(paths.present(self._workspace, word, self._document))
+
+    def _words(self, start: int, end: int) -> None:
+        base, text = self.block.start, self._text
+        for word in _WORD.finditer(text, start - base, end - base):
+            path, stop = word[0], word.end()
+            attached = text.startswith((":", "#"), stop) and _ATTACHED.match(text, stop)
+            if not attached and "." not in path and "/" not in path:
+                continue
+            at = word.start()
+            if (
+                path.startswith("_")
+                and not path.startswith("__")
+                and re.match(r"[:#L\d–-]*_", text[stop:])
+            ):
+                path, at = path[1:], at + 1  # Emphasis, not a private module.
+            path = path.rstrip(".") if not attached else path
+            if self._is_path(re.sub(r"^[A-Z]:", "", path).replace("\\", "/")):
+                self._path(path, base + at, attached or None)
+
+    def _spaced_paths(self) -> None:
+        """A code span can hold a path with spaces, which only the repository can confirm."""
+        for span in self.spans:
+            match = " " in span.text and re.fullmatch(
+                r"([^:#\n]+ [^:#\n]+)(?::|#L)[\dL,–-]+", span.text
+            )
+            if (
+                span.kind == "code"
+                and match
+                and paths.present(self._workspace, match[1], self._document)
+            ):
+                stop = span.text_start + match.end(1) - self.block.start
+                self._path(match[1], span.text_start, _ATTACHED.match(self._text, stop))
+                self._blank(span.start, span.end)
+
+    def _path(self, written: str, start: int, attached: re.Match[str] | None) -> None:
+        at = (start, start + len(written))
+        path = re.sub(r"^[A-Z]:", "", written).replace("\\", "/")
+        self.mentions.append(Mention(path, at))
+        lead = attached or _SPACED.match(self._text, at[1] - self.block.start)
+        for citation in self._ranges(start, lead.end(), _NEXT_TIGHT) if lead else ():
+            citation.path, citation.path_at = path, at
+            if attached and attached["symbol"]:
+                citation.subjects = (Subject(attached["symbol"], "adjacent"),)
+
+    def _ranges(self, start: int, position: int, separator: re.Pattern[str]) -> list[Citation]:
+        """Record the range at `position` in the block, and those that follow it in a list."""
+        base, found = self.block.start, []
+        while match := _RANGE.match(self._text, position):
+            found.append(_citation(match, base, start))
+            following = separator.match(self._text, match.end())
+            if not following:
+                break
+            position = following.end()
+            start = base + position
+        for citation in found:
+            citation.pin = citation.pin or found[-1].pin
+        self.citations += found
+        return found
+
+    def _bare(self) -> None:
+        base, text = self.block.start, self._text
+        for lead in _BARE.finditer(text):
+            start = base + lead.start()
+            before = text[max(0, lead.start() - 40) : lead.start()]
+            if self._is_taken(start) or _APPROXIMATE.search(before):
+                continue
+            if not lead["word"] and (_SAID_PORT.search(before) or self._is_code(start)):
+                continue
+            # The claim is placed on the line that holds its number.
+            start = base + lead.end() if "\n" in lead[0] else start
+            for citation in self._ranges(
+                start, lead.end(), _NEXT_WORDED if lead["word"] else _NEXT_TIGHT
+            ):
+                citation.binding, citation.worded = "none", bool(lead["word"])
+                around = before + text[lead.end() : lead.end() + 40]
+                citation.port_like = citation.start == citation.end and (
+                    citation.start in _PORTS
+                    or (citation.start > 1023 and bool(_NETWORK.search(around)))
+                )
+
+    def _is_taken(self, offset: int) -> bool:
+        return any(citation.at[0] <= offset < citation.at[1] for citation in self.citations[-20:])
+
+    def _is_code(self, offset: int) -> bool:
+        """Whether `:12` is part of a longer piece of code, such as a slice or a command."""
+        span = next((s for s in self.spans if s.kind == "code" and s.start <= offset < s.end), None)
+        if (
+            span is None
+            or not self._text[
+                span.text_start - self.block.start : offset - self.block.start
+            ].strip()
+        ):
+            return False
+        return not any(span.start <= c.at[0] < offset for c in self.citations) and not any(
+            span.start <= mention.at[0] < offset for mention in self.mentions
+        )
+
+    def _link(self, link: Inline) -> None:
+        mention, cited = self._target(link.target, link.target_start, (link.start, link.end))
+        if mention or "://" in link.target:
+            if mention and mention.path:
+                self._link_text(link, mention, cited)
+            self._blank(link.start, link.end)
+        else:
+            self._blank(link.target_start, link.target_start + len(link.target))
+
+    def _target(
+        self, target: str, offset: int, at: Offsets
+    ) -> tuple[Mention | None, Citation | None]:
+        """Record the file that a link's target or a URL names, and the lines if it has any."""
+        place = re.match(
+            r"(?:file://)?(.*?)(?:\?plain=1)?(?:(?:#(?=L)|:)(?=L?[1-9][\dLC:-]*$)|#|$)", target
+        )
+        if not place:
+            return None, None
+        path, path_at, url = unquote(place[1]), place.span(1), None
+        if "://" in path:
+            url = own_file_url(self._workspace, target)
+            if not url:
+                if paths.looks_like_file(path):
+                    self.mentions.append(Mention("", at))
+                return None, None
+            path, path_at = f"/{url.path}", url.path_at
+        elif not path or not self._is_path(path):
+            return None, None
+        mention = Mention(path, (offset + path_at[0], offset + path_at[1]), is_link=True)
+        self.mentions.append(mention)
+        if not (numbers := _RANGE.match(target, place.end())):
+            return mention, None
+        citation = _citation(numbers, offset, at[0])
+        citation.at, citation.binding, citation.path, citation.path_at = (
+            at,
+            "link",
+            path,
+            mention.at,
+        )
+        if url:
+            citation.pin, citation.ref_at = (
+                url.pin,
+                (offset + url.ref_at[0], offset + url.ref_at[1]),
+            )
+        self.citations.append(citation)
+        return mention, citation
+
+    def _link_text(self, link: Inline, mention: Mention, cited: Citation | None) -> None:
+        name = re.escape(mention.path.rpartition("/")[2])
+        label = re.search(rf"[\w@+$~./-]*{name}", link.text)
+        label_at = (
+            (link.text_start + label.start(), link.text_start + label.end()) if label else None
+        )
+        if cited:
+            cited.label_at = label_at
+        for citation in self._in_link_text(link, bare_digits=cited is not None):
+            if cited and citation.start == cited.start and len(cited.numbers) == 1:
+                cited.numbers += citation.numbers
+                cited.end = cited.end if cited.numbers[0].end else citation.end
+            elif not link.text[citation.at[0] - link.text_start].isdigit():
+                citation.binding, citation.path, citation.path_at = "link", mention.path, mention.at
+                citation.at, citation.label_at = (link.start, link.end), label_at
+                citation.pin = citation.pin or (cited.pin if cited else "")
+                self.citations.append(citation)
+
+    @staticmethod
+    def _in_link_text(link: Inline, bare_digits: bool) -> Iterator[Citation]:
+        leads = r"(?::|#(?=L)|\b[Ll]ines? |\b(?=L))" + (r"|^`?" if bare_digits else "")
+        position = 0
+        for lead in re.finditer(leads, link.text):
+            if lead.end() >= position and (match := _RANGE.match(link.text, lead.end())):
+                position = match.end()
+                yield _citation(match, link.text_start, link.text_start + lead.start())
+
+
+def _citation(match: re.Match[str], base: int, start: int) -> Citation:
+    first = (base + match.start("start"), base + match.end("start"))
+    number, end = int(match["start"]), int(match["end"] or match["start"])
+    last = (base + match.start("end"), base + match.end("end")) if match["end"] else None
+    joiner = "-L" if match[0].startswith("L") else "-"
+    if end < number and len(match["end"]) < len(match["start"]):  # `1200-15` for 1200-1215
+        end = int(match["start"][: -len(match["end"])] + match["end"])
+    numbers = [Numbers(first, last, joiner)]
+    return Citation((start, base + match.end()), number, end, numbers, pin=match["pin"] or "")

@@ -1,0 +1,182 @@
+"""Weighing the two witnesses for one citation into a file that exists."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from stilltrue import File, Workspace
+from stilltrue.syntax.symbols import symbols
+from stilltrue_rules.citations.lines import sentence
+from stilltrue_rules.citations.lines.citation import Citation
+from stilltrue_rules.citations.lines.follow import MOSTLY_KEPT, Followed, Range, follow, has_words
+from stilltrue_rules.citations.lines.moves import find_elsewhere
+from stilltrue_rules.citations.lines.sentence import Reading
+
+Finding = Literal[
+    "ok", "unknown", "moved", "misplaced", "gone", "replaced", "left", "outside", "blank"
+]
+
+
+class Judgement(Struct, frozen=True):
+    finding: Finding
+    reading: Reading
+    basis: tuple[str, ...] = ()
+    file: File | None = None
+    lines: Range | None = None
+    """With `file`, where the cited code is now."""
+    doubt: str = ""
+    """Why a repair to that place would be unsafe."""
+
+
+def weigh_sentence(citation: Citation, file: File, quick: bool = False) -> Judgement:
+    """What the file says when history is silent."""
+    cited = (citation.start, citation.end)
+    reading = sentence.read(citation.subjects, file, cited, quick)
+    # One past the end is how many tools count a final newline.
+    outside = (
+        citation.start > len(file.lines)
+        or citation.end > len(file.lines) + 1
+        or citation.end < citation.start
+    )
+    if reading.stance == "refutes" or (outside and reading.definition):
+        lines, doubt = _place_of_subject(reading, cited, file)
+        return Judgement(
+            "outside" if outside else "misplaced", reading, ("subject",), file, lines, doubt
+        )
+    if outside:
+        return Judgement("outside", reading, ("length",))
+    if reading.stance != "exact" and not any(
+        map(str.strip, file.lines[citation.start - 1 : citation.end])
+    ):
+        lines, _ = _place_of_subject(reading, cited, file)
+        return Judgement("blank", reading, ("text",), file, lines, "only the sentence places it")
+    return (
+        Judgement("ok", reading, ("subject",)) if reading.agrees else Judgement("unknown", reading)
+    )
+
+
+def _place_of_subject(reading: Reading, cited: Range, file: File) -> tuple[Range | None, str]:
+    start, end = cited
+    nearest = min(reading.found, key=lambda line: abs(line - start), default=None)
+    if symbol := reading.definition:
+        lines = (symbol.line, symbol.line if start == end else symbol.end)
+        if not reading.tight:
+            return lines, "the name comes from the heading or the row, not from the sentence"
+        if start != end and abs((end - start) - (symbol.end - symbol.line)) > 1:
+            return lines, "the range may have meant a part of the definition"
+        if start == end and nearest and not symbol.start - sentence.NEAR <= nearest <= symbol.end:
+            return lines, f"it may have meant the use at line {nearest}"
+        return lines, ""
+    if nearest is None:
+        return None, ""
+    unique = len(reading.found) == 1 and start == end
+    lines = (nearest, min(nearest + max(0, end - start), len(file.lines)))
+    return lines, "" if unique else "the name fits more than one place"
+
+
+def weigh(workspace: Workspace, citation: Citation, then: File, now: File | None) -> Judgement:
+    """`then` is the cited file when the number was written."""
+    cited = (citation.start, citation.end)
+    today = weigh_sentence(citation, now) if now else Judgement("gone", Reading("silent"))
+    if citation.start > len(then.lines) or citation.end < citation.start:
+        return today
+    followed = follow(then, now, cited) if now else None
+    if now and followed and followed.lines == cited and followed.kept >= MOSTLY_KEPT:
+        return _unmoved(citation, then, now, today)
+    if (
+        today.reading.stance == "exact"
+        and today.finding == "ok"
+        and _fits_definition(today.reading, cited, followed)
+    ):
+        return today
+    origin = weigh_sentence(citation, then, quick=True)
+    if origin.finding in ("misplaced", "blank") and today.finding != "unknown" and now:
+        return _wrong_from_birth(today, followed)
+    if now and (not followed or followed.kept < MOSTLY_KEPT):
+        followed = _follow_definition(then, now, cited) or followed
+    if (
+        now
+        and followed
+        and followed.lines != cited
+        and (followed.kept >= MOSTLY_KEPT or followed.certain)
+    ):
+        return _moved(citation, then, origin, now, followed)
+    if elsewhere := find_elsewhere(workspace, then, now.path if now else then.path, cited):
+        return _moved(citation, then, origin, *elsewhere)
+    if today.lines and today.finding != "ok":
+        doubt = "the cited text is gone, and only the sentence places it"
+        return Judgement(
+            "misplaced", today.reading, ("history", "subject"), now, today.lines, doubt
+        )
+    return Judgement("replaced" if followed else "gone", today.reading, ("history",))
+
+
+def _unmoved(citation: Citation, then: File, now: File, today: Judgement) -> Judgement:
+    if today.finding not in ("ok", "unknown"):
+        return today
+    if not today.reading.agrees and then.digest != now.digest:
+        before = sentence.read(citation.subjects, then, (citation.start, citation.end), quick=True)
+        old, new = (file.lines[citation.start - 1 : citation.end] for file in (then, now))
+        if before.agrees and before.tight and old != new:
+            return Judgement("left", before, ("history", "subject"))
+    return Judgement("ok", today.reading, ("history", *today.basis))
+
+
+def _fits_definition(reading: Reading, cited: Range, followed: Followed | None) -> bool:
+    """Whether a citation that starts at its subject is right, whatever became of the old text."""
+    assert reading.definition
+    if cited[0] == cited[1] or cited[1] == reading.definition.end:
+        # Unless the old text is still in the definition: then a statement of it was meant.
+        return not (
+            followed
+            and cited[0] < followed.lines[0] <= reading.definition.end
+            and followed.kept == 1
+            and followed.lines[0] != reading.definition.line
+        )
+    return False
+
+
+def _wrong_from_birth(today: Judgement, followed: Followed | None) -> Judgement:
+    """History follows the wrong code, so only the sentence counts."""
+    if (
+        today.finding == "ok"
+        or today.doubt
+        or not today.lines
+        or (followed and followed.lines == today.lines)
+    ):
+        return today
+    doubt = "it was already wrong when written, so only the sentence places it"
+    return Judgement(today.finding, today.reading, today.basis, today.file, today.lines, doubt)
+
+
+def _follow_definition(then: File, now: File, cited: Range) -> Followed | None:
+    """A citation of a definition follows its name through any rewrite."""
+    start, end = cited
+    for old in symbols(then).symbols:
+        if old.start <= start <= old.line and end in (start, old.end):
+            same = [s for s in symbols(now).symbols if s.qualified == old.qualified]
+            if len(same) == 1:
+                first = same[0].line if start == old.line else same[0].start
+                return Followed((first, first if start == end else same[0].end), MOSTLY_KEPT, True)
+    return None
+
+
+def _moved(
+    citation: Citation, then: File, origin: Judgement, file: File, followed: Followed
+) -> Judgement:
+    reading = sentence.read(citation.subjects, file, followed.lines)
+    basis = ("history", "subject") if reading.agrees else ("history",)
+    doubt = ""
+    if reading.stance == "refutes":
+        doubt = f"`{reading.subject}` is not there"
+    elif origin.reading.agrees and origin.reading.tight and not reading.agrees:
+        doubt = f"`{origin.reading.subject}` is no longer in those lines"
+    elif not followed.certain and reading.stance != "exact":
+        doubt = "the old text does not fit exactly one place"
+    elif followed.kept < MOSTLY_KEPT and not reading.agrees:
+        doubt = "most of the text has changed"
+    elif not reading.agrees and not has_words(then.lines[citation.start - 1]):
+        doubt = "it started on a line without words, so it may never have been right"
+    elif not reading.agrees and citation.binding == "weak":
+        doubt = "its path is taken from a heading or an earlier row"
+    return Judgement("moved", reading, basis, file, followed.lines, doubt)
