@@ -1,0 +1,79 @@
+"""Finding ADD bundles and their nodes."""
+
+import posixpath
+from collections.abc import Callable, Iterable, Iterator
+
+from msgspec import Struct
+
+from stilltrue import File, Outcome, UnreadableError, Workspace
+from stilltrue_rules.nodes.node import Node, read_node
+
+FOLDER = ".add/"
+_NOT_NODES = ("tooling/", "personas-")
+
+
+class Bundle(Struct, frozen=True):
+    parent: str
+    """The folder that holds `.add`, with its slash; empty at the root. Scopes start from here."""
+
+    @property
+    def folder(self) -> str:
+        return self.parent + FOLDER
+
+    @property
+    def index(self) -> str:
+        return f"{self.folder}index.md"
+
+    def holds(self, path: str) -> bool:
+        """Whether a file is where a node can be."""
+        inner = path.removeprefix(self.folder)
+        vendored = "/" in inner and inner.startswith(_NOT_NODES)
+        return inner != path and path.endswith(".md") and not vendored
+
+    def paths(self, workspace: Workspace) -> list[str]:
+        return list(filter(self.holds, workspace.paths()))
+
+    def locate(self, source: str, reference: str) -> str:
+        """The repository path of a node id, or of a path relative to the node at `source`."""
+        inside = posixpath.dirname(source.removeprefix(self.folder))
+        return self.folder + posixpath.normpath(posixpath.join("/", inside, reference)).lstrip("/")
+
+    def tasks(self, workspace: Workspace) -> list[Node]:
+        """Every task but those that were dropped."""
+        nodes = (node_at(workspace, path) for path in self.paths(workspace) if ".d/" not in path)
+        return [node for node in nodes if node and node.type == "Task" and node.status != "dropped"]
+
+
+def bundle_around(path: str) -> Bundle | None:
+    """The bundle that a file would be a node of, provided that its index exists."""
+    parent, found, _ = f"/{path}".rpartition(f"/{FOLDER}")
+    bundle = Bundle(f"{parent}/".removeprefix("/"))
+    return bundle if found and bundle.holds(path) else None
+
+
+def bundles(workspace: Workspace) -> list[Bundle]:
+    """The project's own bundles: not those among fixtures, nor excluded ones."""
+    indexes = (path for path in workspace.named("index.md") if FOLDER in path)
+    return [
+        bundle
+        for path in indexes
+        if (bundle := bundle_around(path)) and bundle.index == path
+        if path in workspace.own_files()
+    ]
+
+
+def node_at(workspace: Workspace, path: str) -> Node | None:
+    file = workspace.file(path)
+    try:
+        return read_node(file) if file else None
+    except UnreadableError as error:
+        workspace.note_unread(path, str(error))
+        return None
+
+
+def each_file(
+    workspace: Workspace, grade: Callable[[Workspace, File, Bundle], Iterable[Outcome]]
+) -> Iterator[Outcome]:
+    """Grade the wanted files of every bundle."""
+    for bundle in bundles(workspace):
+        yield from workspace.each(grade, list(filter(bundle.holds, workspace.markdown())), bundle)
