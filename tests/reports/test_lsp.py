@@ -10,7 +10,9 @@ from tests.lsp.sample import FILES, GUIDE, MOVED
 def published(repo, *arguments):
     found = json.loads(repo.run("check", "--format", "lsp", *arguments).stdout)
     converter = get_converter()
-    assert converter.unstructure(converter.structure(found, list[PublishDiagnosticsParams])) == found
+    assert (
+        converter.unstructure(converter.structure(found, list[PublishDiagnosticsParams])) == found
+    )
     return {each["uri"]: each["diagnostics"] for each in found}
 
 

@@ -17,12 +17,13 @@ from stilltrue.reports.lsp import Json
 
 
 def serve(options: Options) -> None:
-    server, output = Server(options), sys.stdout.buffer
+    server = Server(options)
     for method, handler in _HANDLERS.items():
         server.feature(method, _OPTIONS.get(method))(handler)
     server.command(navigation.SHOW)(_show)
     try:
-        with redirect_stdout(sys.stderr):  # A plugin that prints must not corrupt the protocol.
+        # pygls closes the stream that it is given, and a plugin that prints must not reach it.
+        with open(sys.stdout.fileno(), "wb", closefd=False) as output, redirect_stdout(sys.stderr):
             server.start_io(stdout=output)
     finally:
         for session in server.sessions:
