@@ -11,15 +11,16 @@ from stilltrue.syntax.inline import inlines
 from stilltrue.syntax.markdown import Block
 from stilltrue.syntax.prose import prose
 from stilltrue_rules.citations.references.definitions import look_up
+from stilltrue_rules.citations.references.passages import without_comments
 
 LINE_ANCHOR = re.compile(r"L(\d{1,9})(?:C\d+)?(?:[-–]L?(\d{1,9})(?:C\d+)?)?")
 
-_HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_IN_SLUG = ("L", "M", "Nd", "Nl", "Pc")  # Unicode categories.
 _HTML_HEADING = re.compile(r"<h[1-6]\b[^<>]*>(.{0,500}?)</h[1-6]>", re.DOTALL | re.IGNORECASE)
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 _EXPLICIT = re.compile(
     r"""<[A-Za-z][^<>]*?\s(?i:id|name)\s*=\s*["']?([^\s"'<>]+)"""
-    r"|\{(?:/\*|:)?(?:[^{}\n#]* )?#([^\s{}*]+)[^{}\n]*\}"  # Attribute lists, and MDX's comment form.
+    r"|\{(?:/\*|:)?(?:[^{}\n#]* )?#([^\s{}*]+)[^{}\n]*\}"  # Attribute lists.
     r"|^\(([^\s()]+)\)=$"  # MyST.
     r"|^\.\. _([^:\n]+):$",
     re.MULTILINE,
@@ -73,13 +74,7 @@ def alike(known: tuple[Anchor, ...], fragment: str) -> Anchor | None:
 
 
 def github_slug(title: str) -> str:
-    kept = (
-        c
-        for c in title.lower()
-        if c in " -_"
-        or unicodedata.category(c)[0] in "LM"
-        or (unicodedata.category(c) in ("Nd", "Nl"))
-    )
+    kept = (c for c in title.lower() if c in " -" or unicodedata.category(c).startswith(_IN_SLUG))
     return unicodedata.normalize("NFC", "".join(kept)).replace(" ", "-")
 
 
@@ -98,11 +93,6 @@ def anchors(file: File) -> tuple[Anchor, ...]:
     return tuple(found)
 
 
-def without_comments(html: str) -> str:
-    """The same text at the same offsets, with HTML comments blanked out."""
-    return _HTML_COMMENT.sub(lambda comment: " " * len(comment[0]), html)
-
-
 def _written(file: File) -> Iterator[tuple[int, str, str]]:
     """The line of each anchor, and either its title or its explicit id."""
     page = (Block("html", 0, file.text, 1, len(file.lines)),)
@@ -114,7 +104,7 @@ def _written(file: File) -> Iterator[tuple[int, str, str]]:
             yield block.line, title, ""
             if (bare := _ATTRIBUTES.sub("", title)) != title:
                 yield block.line, bare, ""
-        text = without_comments(block.text)
+        text = without_comments(block.text) if block.kind == "html" else block.text
         for match in _HTML_HEADING.finditer(text) if "</" in text else ():
             yield file.line_at(block.start + match.start()), _TAG.sub("", match[1]).strip(), ""
         for match in _EXPLICIT.finditer(text):
@@ -126,7 +116,8 @@ def _title(file: File, heading: Block) -> str:
     if not is_markdown(file.path):
         return heading.text.split("\n")[-2].strip()
     text, base = heading.text, heading.start
-    characters, literal = list(text), {}
+    characters = list(text)
+    literal: dict[int, str] = {}
     for inline in inlines(file, heading):
         start, end = inline.start - base, inline.end - base
         shown = "" if inline.kind in ("html", "image") else inline.text

@@ -1,5 +1,6 @@
 """The rules for references that name no line number."""
 
 from stilltrue import Rule
+from stilltrue_rules.citations.references import link
 
-RULES: tuple[Rule, ...] = ()
+RULES: tuple[Rule, ...] = (link.RULE,)

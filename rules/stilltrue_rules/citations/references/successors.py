@@ -1,0 +1,153 @@
+"""What became of a heading or a definition that a file no longer has."""
+
+import posixpath
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from msgspec import Struct
+
+from stilltrue import File, UnreadableError, Workspace
+
+MAX_VERSIONS = 300
+SAME_BODY = 85  # Similarity in percent.
+RELATED_BODY = 60
+COMPARED = 4000  # Characters.
+
+
+class Entry(Struct, frozen=True):
+    """A named part of a file."""
+
+    name: str
+    start: int
+    end: int
+
+
+class Fate(Struct, frozen=True):
+    commit: str | None
+    """The commit that took the name away; None if that is not committed yet."""
+    successor: str = ""
+    """Today's name of the same thing."""
+    certain: bool = False
+
+    @property
+    def when(self) -> str:
+        return f"in {self.commit[:9]}" if self.commit else "in the working tree"
+
+
+Outline = Callable[[File], Sequence[Entry]]
+Finder = Callable[[File, str], Entry | None]
+
+
+def fate(workspace: Workspace, file: File, name: str, find: Finder, outline: Outline) -> Fate | None:
+    """None if no version of the file had the name. Repeated renames are followed."""
+    later: list[tuple[File, File]] = []
+    for commit, old, new in islice(_steps(workspace, file), MAX_VERSIONS):
+        later.append((old, new))
+        with suppress(UnreadableError):
+            if find(old, name) and not find(new, name):
+                return Fate(commit, *_followed(name, later[::-1], file, find, outline))
+    return None
+
+
+def _steps(workspace: Workspace, file: File) -> Iterator[tuple[str | None, File, File]]:
+    """Each change to the file as commit, before and after: newest first, and through renames."""
+    history, path = workspace.history, file.path
+    if not history.committed(path):
+        path = next((old for old in history.vanished() if history.renamed(old) == path), path)
+    for blob in history.committed(path):
+        yield None, history.version(path, blob), file
+    seen = set()
+    while path not in seen:
+        seen.add(path)
+        changes = [change for change in history.changes(path) if change.blob]
+        for change in changes:
+            for blob in change.before[:1]:
+                yield change.commit, history.version(path, blob), history.version(path, change.blob)
+        if not changes or changes[-1].generation == 1:
+            return
+        birth, born_as = changes[-1], path
+        path = next((a for a, b in history.renames(birth.commit).items() if b == path), path)
+        if path != born_as and (before := history.file(f"{birth.commit}^", path)):
+            yield birth.commit, before, history.version(born_as, birth.blob)
+
+
+def _followed(
+    name: str, steps: list[tuple[File, File]], today: File, find: Finder, outline: Outline
+) -> tuple[str, bool]:
+    certain = True
+    for old, new in steps:
+        if (entry := find(old, name)) and not find(new, name):
+            name, sure = _replacement(old, new, entry, outline)
+            certain &= sure
+            if not name or find(today, name):
+                return name, certain
+    return "", False
+
+
+def _replacement(old: File, new: File, entry: Entry, outline: Outline) -> tuple[str, bool]:
+    """The new name with the most similar body. It is certain if it also stands in the same place."""
+    from rapidfuzz import fuzz
+
+    before, after = outline(old), outline(new)
+    kept = {e.name for e in before} & {e.name for e in after}
+    scored = [
+        (
+            fuzz.ratio(_body(old, entry), _body(new, other)),
+            _place(before, entry, kept) == _place(after, other, kept),
+            other.name,
+        )
+        for other in after
+        if other.name not in kept
+    ]
+    score, same_place, name = max(scored, default=(0, False, ""))
+    if score >= SAME_BODY and same_place:
+        return name, True
+    return (name if score >= RELATED_BODY and _body(old, entry) else ""), False
+
+
+def _body(file: File, entry: Entry) -> str:
+    bare = entry.name.rpartition(".")[2]
+    return " ".join(file.lines[entry.start - 1 : entry.end]).replace(bare, "").strip()[:COMPARED]
+
+
+def _place(entries: Sequence[Entry], entry: Entry, kept: set[str]) -> tuple[str, int]:
+    """The last unchanged name before an entry, and how many changed ones lie between."""
+    earlier = [other.name for other in entries if other.start < entry.start][::-1]
+    return next(((n, i) for i, n in enumerate(earlier) if n in kept), ("", len(earlier)))
+
+
+class Move(Struct, frozen=True):
+    path: str
+    certain: bool
+
+
+def moved(workspace: Workspace, path: str) -> Move | None:
+    """Where a file or a folder is today."""
+    history = workspace.history
+    if not history.changes(path):
+        return _moved_folder(workspace, path)
+    if (new := history.renamed(path)) and (file := workspace.file(new)):
+        # Git pairs any two empty files.
+        return Move(new, file.digest.startswith("unreadable") or bool(file.data.strip()))
+    namesakes = workspace.named(posixpath.basename(path))
+    return Move(namesakes[0], False) if len(namesakes) == 1 else None
+
+
+def _moved_folder(workspace: Workspace, folder: str) -> Move | None:
+    history = workspace.history
+    files = sorted(history.ever_under(folder), key=history.changes, reverse=True)[:12]
+    homes = [
+        new.removesuffix(inner) if (new := history.renamed(old) or "").endswith(inner) else ""
+        for old in files
+        for inner in [old.removeprefix(folder)]
+    ]
+    home = max(sorted(homes), key=homes.count, default="")
+    return Move(home, homes.count(home) == len(homes)) if home else None
+
+
+def ever_had(workspace: Workspace, path: str) -> bool:
+    """Whether any commit had this file or folder."""
+    history = workspace.history
+    name = posixpath.basename(path)
+    return path in history.ever_named(name) or ("." not in name and bool(history.ever_under(path)))
