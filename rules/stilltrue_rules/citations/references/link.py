@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from stilltrue import Claim, Docs, Example, File, Outcome, Rule, UnreadableError, Workspace
+from stilltrue import Claim, Docs, File, Outcome, Rule, UnreadableError, Workspace
 from stilltrue_rules.citations.references.anchors import LINE_ANCHOR, has_headings
 from stilltrue_rules.citations.references.link_anchor import graded_anchor
 from stilltrue_rules.citations.references.link_target import graded_missing
@@ -22,7 +22,9 @@ def check(workspace: Workspace) -> Iterator[Outcome]:
 
 def _links(workspace: Workspace, document: File) -> Iterator[Claim]:
     for link in local_links(document):
-        if LINE_ANCHOR.fullmatch(link.fragment) or _NAMES_A_LINE.search(f"{link.label} {link.path}"):
+        if LINE_ANCHOR.fullmatch(link.fragment) or _NAMES_A_LINE.search(
+            f"{link.label} {link.path}"
+        ):
             continue
         site = site_of(workspace, document.path)
         # From the root, `../../issues` is a page of the forge.
@@ -57,4 +59,6 @@ def _resolved(workspace: Workspace, document: File, link: Link, site: Site | Non
     return next((p for p in paths if workspace.exists(p) or workspace.is_folder(p)), None)
 
 
-RULE = Rule("link", Docs(summary="Relative links, images and heading anchors lead somewhere."), check)
+RULE = Rule(
+    "link", Docs(summary="Relative links, images and heading anchors lead somewhere."), check
+)

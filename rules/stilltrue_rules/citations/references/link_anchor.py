@@ -1,5 +1,6 @@
 """Grading the part of a link after the `#`."""
 
+import itertools
 import re
 from collections.abc import Sequence
 
@@ -81,5 +82,5 @@ def _sections(page: File) -> Sequence[Entry]:
     """Each anchor with the text under it."""
     known = anchors(page)
     lines = sorted({*(anchor.line for anchor in known), len(page.lines) + 1})
-    following = dict(zip(lines, lines[1:], strict=False))
+    following = dict(itertools.pairwise(lines))
     return [Entry(anchor.slug, anchor.line + 1, following[anchor.line] - 1) for anchor in known]

@@ -14,7 +14,9 @@ from stilltrue_rules.citations.references.sites import Reading, Site, readings
 from stilltrue_rules.citations.references.successors import Move, ever_had, moved
 
 _TEMPLATE = re.compile(r"(?:^|[/_.-])templates?(?:[/_.-]|$)", re.IGNORECASE)
-_SETS_ITS_ADDRESS = re.compile(r"\A---\n(?:(?!---).*\n)*?(?:slug|permalink|url|id): *[\"']?([^\s\"']+)")
+_SETS_ITS_ADDRESS = re.compile(
+    r"\A---\n(?:(?!---).*\n)*?(?:slug|permalink|url|id): *[\"']?([^\s\"']+)"
+)
 _UNSAFE_IN_ADDRESS = re.compile(r"""[\s()<>"'#?%\\]""")
 
 
@@ -103,14 +105,18 @@ def _likely(workspace: Workspace, link: Link, path: str) -> Move | None:
     return Move(posixpath.join(folder, near), False) if near else None
 
 
-def _with_fix(claim: Claim, document: File, link: Link, reading: Reading, move: Move | None) -> Claim:
+def _with_fix(
+    claim: Claim, document: File, link: Link, reading: Reading, move: Move | None
+) -> Claim:
     if not move:
         return replace(claim, help="link to a file that is there, or remove the link")
     address = reading.address_of(move.path)
     if link.path.startswith("./") and not address.startswith("../"):
         address = f"./{address}"
     if is_markdown(document.path):
-        address = _UNSAFE_IN_ADDRESS.sub(lambda c: "".join(f"%{b:02X}" for b in c[0].encode()), address)
+        address = _UNSAFE_IN_ADDRESS.sub(
+            lambda c: "".join(f"%{b:02X}" for b in c[0].encode()), address
+        )
     edits = [Edit(document.span(link.start, link.start + len(link.written_path)), address)]
     # A label that spells out the path would go on naming the old one.
     label = link.label.strip("`*")

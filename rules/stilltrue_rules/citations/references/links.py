@@ -16,7 +16,9 @@ _MAY_HAVE_LINKS = re.compile(
 )
 _DEFINITION = re.compile(r"\[(?!\^)(?:[^\]\\]|\\.)*\]:\s*(?:<([^<>\n]*)>|(\S+))")
 _TAG = re.compile(r"<(?:a|img|source|video|audio|Link)\s[^<>]*>", re.IGNORECASE)
-_ATTRIBUTE = re.compile(r"""\s(?:href|src|poster)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""", re.I)
+_ATTRIBUTE = re.compile(
+    r"""\s(?:href|src|poster)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""", re.I
+)
 _RESTRUCTURED = re.compile(
     r"``.+?``"
     r"|^[ \t]*\.\. (?:\|[^|\n]+\| )?(?:image|figure|include|literalinclude):: +(\S+)"

@@ -39,7 +39,9 @@ Outline = Callable[[File], Sequence[Entry]]
 Finder = Callable[[File, str], Entry | None]
 
 
-def fate(workspace: Workspace, file: File, name: str, find: Finder, outline: Outline) -> Fate | None:
+def fate(
+    workspace: Workspace, file: File, name: str, find: Finder, outline: Outline
+) -> Fate | None:
     """None if no version of the file had the name. Repeated renames are followed."""
     later: list[tuple[File, File]] = []
     for commit, old, new in islice(_steps(workspace, file), MAX_VERSIONS):
@@ -86,7 +88,7 @@ def _followed(
 
 
 def _replacement(old: File, new: File, entry: Entry, outline: Outline) -> tuple[str, bool]:
-    """The new name with the most similar body. It is certain if it also stands in the same place."""
+    """The new name with the most similar body; certain if it also stands in the same place."""
     from rapidfuzz import fuzz
 
     before, after = outline(old), outline(new)
