@@ -16,6 +16,7 @@ NO_FILE = "."
 """The place of a commit's claim or of a blocker, in a format that insists on a path."""
 OUTCOMES = ("Clean", "Drift", "Could not verify")
 """By exit code."""
+STATES = ("drift", "unverified", "waived", "ok")
 _CODE = re.compile(r"`([^`]+)`")
 
 
@@ -49,6 +50,11 @@ def _identity(result: Result) -> tuple[str, str, str]:
 
 def document(claim: Claim) -> str:
     return claim.path or place(claim)
+
+
+def state(result: Result) -> str:
+    """One of `STATES`."""
+    return "waived" if result.waived else result.claim.verdict
 
 
 def status(result: Result) -> str:

@@ -12,11 +12,17 @@ from importlib.resources import files
 from os.path import basename
 
 from stilltrue.model.report import Report, Result
-from stilltrue.reports.findings import OUTCOMES, as_html, located, message_html, verdict_html
-from stilltrue.reports.html_finding import article, group, state
+from stilltrue.reports.findings import (
+    OUTCOMES,
+    STATES,
+    as_html,
+    located,
+    message_html,
+    state,
+    verdict_html,
+)
+from stilltrue.reports.html_finding import article, group
 from stilltrue.reports.view import View, closing_lines
-
-_STATES = ("drift", "unverified", "waived", "ok")
 
 
 def render(report: Report, view: View) -> str:
@@ -53,13 +59,16 @@ def _allowed(source: str) -> str:
 
 
 def _header(report: Report, name: str) -> Iterator[str]:
-    checked, counts, vacuity, verdict = closing_lines(report)
+    *counts, verdict = closing_lines(report)
+    states = Counter(map(state, report.results))
     tone = ("ok", "drift", "unverified")[report.exit_code]
     yield f'<header><p class="tool">stilltrue</p><h1>{name}'
     yield f'<span class="badge {tone}">{OUTCOMES[report.exit_code]}</span></h1>'
     yield f"<p>{verdict_html(verdict)}</p>"
-    yield _bar(Counter(map(state, report.results)), len(report.results))
-    yield f'<p class="counts">{" · ".join(map(as_html, (checked, counts, vacuity)))}</p>'
+    yield _bar(states)
+    yield '<p class="legend">'
+    yield from (f'<span class="{name}"><b>{states[name]}</b> {name}</span>' for name in STATES)
+    yield f'</p><p class="counts">{" · ".join(map(as_html, counts))}</p>'
     for blocker in report.blockers:
         label = f"<b>Blocker</b> <span class=rule>{as_html(blocker.kind)}</span>"
         yield f'<p class="blocker">{label} {message_html(located(blocker))}</p>'
@@ -70,15 +79,15 @@ def _header(report: Report, name: str) -> Iterator[str]:
     yield "</header>"
 
 
-def _bar(counts: Counter[str], scale: int) -> str:
+def _bar(counts: Counter[str]) -> str:
     """An SVG, because the page's policy forbids the style attributes that widths would need."""
     parts, start = [], 0
-    for name in filter(counts.get, _STATES):
+    for name in filter(counts.get, STATES):
         parts.append(f'<rect class="{name}" x="{start}" width="{counts[name]}" height="1"/>')
         start += counts[name]
-    label = ", ".join(f"{counts[name]} {name}" for name in _STATES if counts[name]) or "no claims"
+    label = ", ".join(f"{counts[name]} {name}" for name in STATES if counts[name]) or "no claims"
     return (
-        f'<svg class="bar" viewBox="0 0 {scale or 1} 1" preserveAspectRatio="none" role="img">'
+        f'<svg class="bar" viewBox="0 0 {start or 1} 1" preserveAspectRatio="none" role="img">'
         f"<title>{label}</title>{''.join(parts)}</svg>"
     )
 
@@ -89,14 +98,17 @@ def _documents(report: Report, listed: list[Result]) -> Iterator[str]:
     for result in report.results:
         tallies.setdefault(group(result), Counter())[state(result)] += 1
     choosable = set(map(group, listed))
-    yield '<nav aria-label="Documents"><h2>Documents</h2><ul>'
+    yield '<nav aria-label="Documents"><h2>Documents <span class="count">findings of claims</span>'
+    yield "</h2><ul>"
     for name in sorted(tallies, key=lambda n: (-_failing(tallies[n]), n not in choosable, n)):
         counts, disabled = tallies[name], "" if name in choosable else " disabled"
+        folder, _, base = map(as_html, name.rpartition("/"))
         yield (
-            f'<li><button type="button" value="{as_html(name)}" aria-pressed="false"{disabled}>'
-            f'<span class="name">{as_html(name)}</span>'
+            f'<li><button type="button" value="{as_html(name)}" title="{as_html(name)}"'
+            f' aria-pressed="false"{disabled}>'
+            f'<span class="folder">{folder}</span><span class="name">{base}</span>'
             f'<span class="count">{_failing(counts)} of {counts.total()}</span>'
-            f"{_bar(counts, counts.total())}</button></li>"
+            f"{_bar(counts)}</button></li>"
         )
     yield "</ul></nav>"
 
@@ -109,7 +121,7 @@ def _filters(report: Report, listed: list[Result]) -> Iterator[str]:
     states, every = Counter(map(state, listed)), Counter(map(state, report.results))
     yield '<form id="filters" role="search" autocomplete="off" hidden>'
     yield '<input type="search" name="words" aria-label="Filter by text" placeholder="Filter">'
-    for name in filter(states.get, _STATES):
+    for name in filter(states.get, STATES):
         yield (
             f'<label class="chip {name}"><input type="checkbox" name="state" value="{name}"'
             f" checked> {name} {states[name]}</label>"

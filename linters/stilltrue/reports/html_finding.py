@@ -2,19 +2,16 @@
 
 import textwrap
 from collections.abc import Iterable, Iterator
+from posixpath import basename
 
-from stilltrue.model.claim import Claim, Excerpt, Span
+from stilltrue.model.claim import Excerpt, Span
 from stilltrue.model.report import Result
-from stilltrue.reports.findings import as_html, grounds, message_html, remedies, status
+from stilltrue.reports.findings import as_html, grounds, message_html, remedies, state, status
 from stilltrue.reports.view import View, place
 
 CONTEXT_LINES = 2
 CONTEXT_WIDTH = 240
 MARKED_LINES = 8
-
-
-def state(result: Result) -> str:
-    return "waived" if result.waived else result.claim.verdict
 
 
 def group(result: Result) -> str:
@@ -34,7 +31,8 @@ def article(result: Result, view: View) -> str:
         f' <span class="place">{as_html(place(claim))}</span>'
         f' <span class="rule">{as_html(result.rule)}</span></h3>',
         f"<p>{message_html(claim.message)}</p>",
-        f'<div class="panels">{"".join(_panels(claim, view))}</div>',
+        _figure(_passage(claim.span, view)) if claim.span else "",
+        f'<div class="code">{"".join(map(_excerpt, claim.excerpts))}</div>' * bool(claim.excerpts),
         f"<ul>{evidence}</ul>" if evidence else "",
         *(f'<p class="remedy"><b>{label}</b> {message_html(text)}</p>' for label, text in notes),
         "</article>",
@@ -42,15 +40,9 @@ def article(result: Result, view: View) -> str:
     return "\n".join(filter(None, parts))
 
 
-def _panels(claim: Claim, view: View) -> Iterator[str]:
-    if claim.span:
-        yield _panel("passage", "the passage", _passage(claim.span, view))
-    yield from map(_excerpt, claim.excerpts)
-
-
-def _panel(kind: str, caption: str, rows: Iterable[tuple[int | str, str]]) -> str:
+def _figure(rows: Iterable[tuple[int | str, str]], caption: str = "") -> str:
     body = "".join(f'<div data-line="{number}"><span>{row}</span></div>' for number, row in rows)
-    return f'<figure class="{kind}"><figcaption>{caption}</figcaption>{body}</figure>'
+    return f"<figure>{caption}{body}</figure>"
 
 
 def _excerpt(excerpt: Excerpt) -> str:
@@ -58,8 +50,9 @@ def _excerpt(excerpt: Excerpt) -> str:
     rows: list[tuple[int | str, str]] = list(enumerate(map(as_html, lines), excerpt.lines.start))
     if excerpt.lines.start + len(lines) <= excerpt.lines.end:
         rows.append(("…", ""))
-    caption = f"{as_html(excerpt.label)} <span>{as_html(str(excerpt.lines))}</span>"
-    return _panel("code", caption, rows)
+    where = str(excerpt.lines)
+    name = f'<span title="{as_html(where)}">{as_html(basename(where))}</span>'
+    return _figure(rows, f"<figcaption>{as_html(excerpt.label)} {name}</figcaption>")
 
 
 def _passage(span: Span, view: View) -> Iterator[tuple[int, str]]:
