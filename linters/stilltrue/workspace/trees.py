@@ -4,7 +4,7 @@ import os
 import posixpath
 import stat
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from hashlib import sha1
 from typing import TYPE_CHECKING, Protocol
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 # A file changed this recently could change again without its timestamps showing it.
 SETTLED_NS = 2_000_000_000
 _SUBMODULE, _SYMLINK = "160000", "120000"
+_Signature = tuple[int, int, int, int]
 _NEVER_LISTED = {".git", ".hg", ".svn", ".venv", "__pycache__", "node_modules"}
 
 
@@ -77,13 +78,34 @@ class WorkingTree:
     def __init__(self, root: str, git: Git | None, buffers: Mapping[str, str], memo: Memo) -> None:
         self.root = root
         self._git = git
-        self._buffers = buffers
+        self._buffers = dict(buffers)
         self._memo = memo
         self._settled_before = time.time_ns() - SETTLED_NS
         self._learned = False
+        self._promised: dict[str, str] = {}
+        self.outdated = False
+        """Whether a file was seen to change on disk after its digest had been given out."""
+
+    def retype(self, buffers: Mapping[str, str]) -> list[str] | None:
+        """Take the buffers' new text and say which changed; None if that needs a new tree."""
+        changed = [path for path, text in buffers.items() if text != self._buffers.get(path)]
+        if self.outdated or buffers.keys() != self._buffers.keys():
+            return None
+        self._buffers = dict(buffers)
+        return changed
+
+    def has_changed(self, paths: Iterable[str] | None = None) -> bool:
+        """Whether the disk differs from what has been seen of it, in these files or anywhere."""
+        if paths is None and self._list() != self.listing:
+            return True
+        seen = self._promised if paths is None else filter(self._promised.__contains__, paths)
+        return any(self._promised[path] != self._digest_on_disk(path) for path in seen)
 
     @cached_property
     def listing(self) -> Listing:
+        return self._list()
+
+    def _list(self) -> Listing:
         listing = Listing({}, set(), [])
         if self._git:
             _list_with_git(self._git, listing)
@@ -97,19 +119,22 @@ class WorkingTree:
         return listing
 
     @cached_property
-    def _known(self) -> dict[str, tuple[tuple[int, int, int, int], str]]:
-        return self._memo.load("digests", dict[str, tuple[tuple[int, int, int, int], str]]) or {}
+    def _known(self) -> dict[str, tuple[_Signature, str]]:
+        return self._memo.load("digests", dict[str, tuple[_Signature, str]]) or {}
 
     def digest(self, path: str) -> str:
+        if path in self._buffers:
+            return blob_id(self.read(path))
+        digest = self._promised[path] = self._digest_on_disk(path)
+        return digest
+
+    def _digest_on_disk(self, path: str) -> str:
         try:
-            if path in self._buffers:
-                return blob_id(self.read(path))
-            status = os.lstat(f"{self.root}/{path}")
-            signature = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
+            signature = self._signature(path)
             known = self._known.get(path)
             if known and known[0] == signature:
                 return known[1]
-            digest = blob_id(self.read(path))
+            digest = blob_id(self._read_disk(path))
         except OSError as error:
             return self.listing.files.get(path) or f"unreadable: {error.errno}"
         except UnreadableError as error:
@@ -119,6 +144,10 @@ class WorkingTree:
             self._learned = True
         return digest
 
+    def _signature(self, path: str) -> _Signature:
+        status = os.lstat(f"{self.root}/{path}")
+        return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
     def remember(self) -> None:
         if self._learned:
             self._memo.save("digests", self._known)
@@ -127,6 +156,16 @@ class WorkingTree:
     def read(self, path: str) -> bytes:
         if path in self._buffers:
             return self._buffers[path].encode("utf-8", "replace")
+        try:
+            return self._read_disk(path)
+        finally:
+            # Whatever came of the read would be cached under the digest, so they must agree.
+            if self.has_changed([path]):
+                self.outdated = True
+                self._memo.spoil()
+                raise UnreadableError(path, "changed while it was being checked; run again")
+
+    def _read_disk(self, path: str) -> bytes:
         location = os.path.realpath(os.path.join(self.root, path))
         if not location.startswith(os.path.join(self.root, "")):
             raise UnreadableError(path, "leads outside the repository")
