@@ -4,7 +4,7 @@ BIN := .venv/bin
 # Where .ci/tools puts the real tools that some tests drive.
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: run test lint docs
+.PHONY: run test lint docs picture tools
 
 run: .venv/installed
 	$(BIN)/stilltrue -C "$(REPO)" check $(ARGS)
@@ -20,6 +20,12 @@ lint: .venv/installed
 
 docs: .venv/installed
 	$(BIN)/python -m tests.generated_docs
+
+picture: .venv/installed
+	$(BIN)/python -m tests.picture
+
+tools:
+	bash .ci/tools
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
+WHEELS = ROOT / ".tools" / "wheels"
 SARIF_SCHEMA = ROOT / ".tools" / "sarif-schema.json"
 
 

@@ -13,7 +13,8 @@ from stilltrue.model.errors import UsageError
 Scene = Callable[[Stage], None]
 _ENDINGS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 
-_README = "Failed calls are retried by `backoff` (`client.py:4-5`).\n"
+_README = "Failed calls are retried by `backoff` (`client.py:4`).\n"
+_UNVERIFIABLE = "\nConnections are pooled (`pool.py:12`).\n"
 _HEAD = "import time\n\n\n"
 _CONNECT = "def connect(host):\n    return Session(host)\n\n\n"
 _BACKOFF = "def backoff(attempt):\n    time.sleep(2**attempt)\n"
@@ -32,9 +33,6 @@ def citations(stage: Stage) -> None:
     repository.commit({"README.md": repository.read("README.md") + _UNVERIFIABLE}, "Cite the pool")
     stage.say("A claim that cannot be checked does not pass.")
     stage.run("check", expect=2)
-
-
-_UNVERIFIABLE = "\nConnections are pooled (`pool.py:12`).\n"
 
 
 def every_scene() -> tuple[Scene, ...]:

@@ -98,7 +98,7 @@ def _documents(report: Report, listed: list[Result]) -> Iterator[str]:
     for result in report.results:
         tallies.setdefault(group(result), Counter())[state(result)] += 1
     choosable = set(map(group, listed))
-    yield '<nav aria-label="Documents"><h2>Documents <span class="count">findings of claims</span>'
+    yield '<nav aria-label="Documents"><h2>Documents <span class="count">failing claims</span>'
     yield "</h2><ul>"
     for name in sorted(tallies, key=lambda n: (-_failing(tallies[n]), n not in choosable, n)):
         counts, disabled = tallies[name], "" if name in choosable else " disabled"
@@ -106,9 +106,9 @@ def _documents(report: Report, listed: list[Result]) -> Iterator[str]:
         yield (
             f'<li><button type="button" value="{as_html(name)}" title="{as_html(name)}"'
             f' aria-pressed="false"{disabled}>'
-            f'<span class="folder">{folder}</span><span class="name">{base}</span>'
+            f'<span class="folder">{folder}</span>'
             f'<span class="count">{_failing(counts)} of {counts.total()}</span>'
-            f"{_bar(counts)}</button></li>"
+            f'<span class="name">{base}</span>{_bar(counts)}</button></li>'
         )
     yield "</ul></nav>"
 
