@@ -5,6 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 Offsets = tuple[int, int]
+Range = tuple[int, int]
+"""A first and a last line."""
 Binding = Literal["own", "link", "near", "weak", "none"]
 """Where its path comes from: the citation itself, a link's target, its block or row, a heading or
 an earlier row, or nowhere."""
@@ -14,8 +16,8 @@ class Subject(Struct, frozen=True, array_like=True):
     """Something that the prose names, which the cited lines may hold."""
 
     text: str
-    tie: Literal["adjacent", "topic", "loose"]
-    """Next to the citation; the row's key or the heading; or merely nearby."""
+    tie: Literal["declared", "adjacent", "topic", "loose"]
+    """The front matter's `name`; next to the citation; the row's key or the heading; or nearby."""
 
 
 class Numbers(Struct, frozen=True, array_like=True):
@@ -52,6 +54,10 @@ class Citation(Struct, array_like=True):
     others: tuple[str, ...] = ()
     """Paths further back, which a subject may prove it to mean."""
     subjects: tuple[Subject, ...] = ()
+
+    @property
+    def lines(self) -> Range:
+        return self.start, self.end
 
     @property
     def text(self) -> str:

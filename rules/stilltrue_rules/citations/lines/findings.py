@@ -209,7 +209,8 @@ class Findings:
             "outside": f"{cited} runs backwards"
             if cited.end < cited.start
             else f"{cited} is past the end of the file, which has {length}",
-            "blank": f"{cited} is blank",
+            "blank": f"{cited} is blank, or only closes a block",
+            "slid": f"{cited} is off like the citations written with it; it seems to mean {where}",
         }
         return messages.get(judgement.finding, messages["ok"])
 

@@ -8,12 +8,12 @@ from functools import cached_property, lru_cache
 from msgspec import Struct
 
 from stilltrue import File
+from stilltrue_rules.citations.lines.citation import Range
 
 DISTINCTIVE = 30  # A shorter line is trusted only together with a neighbour.
 EDITED = 60  # Similarity, in percent, down to which a line is the same line after an edit.
 MOSTLY_KEPT = 0.5
 SEARCH_LINES = 400
-Range = tuple[int, int]
 
 
 class Followed(Struct, frozen=True):
@@ -208,9 +208,12 @@ class _Alignment:
 
 
 def _similarity(was: str, now: str, **_: object) -> float:
-    """In percent. A line that was wrapped, or that gained arguments, keeps its beginning."""
+    """In percent. A line that was wrapped, or that gained arguments, keeps its beginning,
+    and one that gained a condition keeps all of itself."""
     from rapidfuzz.distance import Indel, Prefix
 
+    if len(was) >= DISTINCTIVE and was in now:
+        return 100
     shared, shorter = Prefix.similarity(was, now), min(len(was), len(now))
     same_start = shared >= DISTINCTIVE / 3 and (shared >= shorter - 2 or "(" in was[:shared])
     return max(100 * Indel.normalized_similarity(was, now), 85 * same_start)

@@ -23,6 +23,7 @@ from stilltrue_rules.citations.lines import sentence
 from stilltrue_rules.citations.lines.citation import Citation
 from stilltrue_rules.citations.lines.extract import citations_in
 from stilltrue_rules.citations.lines.findings import Findings
+from stilltrue_rules.citations.lines.neighbours import Neighbours
 from stilltrue_rules.citations.lines.target import Target, Targets
 from stilltrue_rules.citations.lines.weigh import Judgement, weigh, weigh_sentence
 
@@ -78,6 +79,7 @@ class _Grader:
         self._targets = Targets(workspace, file)
         self._path_uses = Counter(citation.path_at for citation in citations)
         self._as_of = next((m.argument for m in markers(file) if m.verb == "as-of"), "")
+        self._groups = {}
         self._dated = workspace.is_dated(file.path)
         self._needs_subject = workspace.option("line-citation", "require-subject", False)
 
@@ -87,6 +89,23 @@ class _Grader:
             return _origins(self._workspace, self._file)
         except MissingHistoryError:
             return None
+
+    def _neighbours(self, commit: str | None, then: File) -> Neighbours:
+        if (commit, then.path) not in self._groups:
+            name = then.path.rpartition("/")[2]
+            group = [
+                c
+                for c, o in zip(self._citations, self._origins or (), strict=False)
+                if o.commit == commit
+                and c.subjects
+                and c.path.endswith(name)
+                and not c.pin
+                and (t := self._target(c, commit))
+                and (f := t.then or t.now)
+                and f.path == then.path
+            ]
+            self._groups[commit, then.path] = Neighbours(group, then)
+        return self._groups[commit, then.path]
 
     def grade(self, index: int, findings: Findings) -> Claim | None:
         citation = self._citations[index]
@@ -179,7 +198,8 @@ class _Grader:
         # An uncommitted citation is about the file as it is now.
         then = target.then or (now if origin.known and not target.renamed else None)
         if then:
-            judgement = weigh(self._workspace, citation, then, now)
+            neighbours = self._neighbours(origin.commit, then)
+            judgement = weigh(self._workspace, citation, then, now, neighbours)
         else:
             assert now
             judgement = weigh_sentence(citation, now)

@@ -4,7 +4,8 @@ import posixpath
 from bisect import bisect_left
 
 from stilltrue import File, UnreadableError, Workspace
-from stilltrue_rules.citations.lines.follow import Followed, Range, find_copy
+from stilltrue_rules.citations.lines.citation import Range
+from stilltrue_rules.citations.lines.follow import Followed, find_copy
 
 MAX_FILES = 200
 

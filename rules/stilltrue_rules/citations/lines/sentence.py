@@ -9,13 +9,15 @@ from msgspec import Struct
 
 from stilltrue import File
 from stilltrue.syntax.symbols import Symbol, symbols
-from stilltrue_rules.citations.lines.citation import Subject
+from stilltrue_rules.citations.lines.citation import Range, Subject
+from stilltrue_rules.citations.lines.follow import has_words
 
 NEAR = 3  # Within this many lines, where a citation starts is a matter of taste.
 COMMON = 12  # A name that stands on more lines than this says little by standing on one.
+RARE = 3
 SMALL_SCOPE = 80
+LONGEST_BLOCK = 2000
 Stance = Literal["exact", "supports", "silent", "refutes"]
-Range = tuple[int, int]
 
 _NAME = re.compile(
     r"(?:(?:async |export |pub |static )*(?:def|class|fn|func|function|const|type|struct|enum|interface) |@|\.)?"
@@ -34,10 +36,16 @@ class Reading(Struct, frozen=True):
     """The lines that hold a subject which the range does not."""
     tight: bool = False
     rejected: tuple[str, ...] = ()
+    declared: bool = False
 
     @property
     def agrees(self) -> bool:
         return self.stance in ("exact", "supports")
+
+    @property
+    def holds_subject(self) -> bool:
+        """Whether the lines show the subject, and do not just lie somewhere in its definition."""
+        return self.stance == "exact" or (self.agrees and not self.definition)
 
 
 def _folded(name: str) -> str:
@@ -92,6 +100,19 @@ class _Source:
         ]
         return around[-1] if around else None
 
+    def openers(self, line: int) -> Iterator[int]:
+        """The lines that open the blocks around a line, by indentation, in any language."""
+        lines = self.file.lines
+        depth = None
+        for number in range(min(line, len(lines)), max(0, line - LONGEST_BLOCK), -1):
+            text = lines[number - 1]
+            indent = len(text) - len(text.lstrip())
+            # A line of closing brackets ends a wrapped signature, which starts further up.
+            if (depth is None or indent < depth) and text.lstrip()[:1] not in ")]":
+                yield number
+                if not (depth := indent):
+                    return
+
     def preamble_start(self, symbol: Symbol) -> int:
         """The first line of the comments that introduce a definition."""
         line = symbol.start
@@ -115,7 +136,7 @@ def read(subjects: Sequence[Subject], file: File, cited: Range, quick: bool = Fa
     """With `quick`, a name in the range is taken as support without parsing the file."""
     source = _source(file)
     readings = []
-    for tie in ("adjacent", "topic"):
+    for tie in ("declared", "adjacent", "topic"):
         readings += [_read_one(s, source, cited, quick) for s in subjects if s.tie == tie]
         if agreeing := [reading for reading in readings if reading.agrees]:
             return min(agreeing, key=lambda reading: reading.stance != "exact")
@@ -146,6 +167,10 @@ def _spellings(text: str) -> tuple[str, list[str]]:
     return match["name"], [re.split(r"\.|::|#|->", match["name"])[-1]]
 
 
+def _names_file(text: str, file: File) -> bool:
+    return f"/{text}." in f"/{file.path}"
+
+
 def _loosely_supports(text: str, source: _Source, cited: Range) -> bool:
     for spelling in _spellings(text)[1]:
         lines = source.lines_with(spelling) if len(spelling) > 3 else ()
@@ -156,20 +181,28 @@ def _loosely_supports(text: str, source: _Source, cited: Range) -> bool:
 
 def _read_one(subject: Subject, source: _Source, cited: Range, quick: bool) -> Reading:
     start, end = cited
-    text, tight = subject.text, subject.tie == "adjacent"
+    text, tight = subject.text, subject.tie != "topic"
+    declared = subject.tie == "declared"
     name, spellings = _spellings(text)
     lines = next(filter(None, map(source.lines_with, spellings)), ())
     inside = any(start <= line <= end for line in lines)
-    if inside and quick:
+    if inside and quick and not declared:
         return Reading("supports", text, tight=tight)
     may_be_defined = bool(name) and (bool(lines) or (not quick and "_" in name))
     definitions = source.definitions(name) if may_be_defined else []
+    # Front matter says where its name is defined, so a line nearby does not do.
+    if declared and start == end and len(definitions) == 1:
+        (symbol,) = definitions
+        there = symbol.start <= start <= symbol.line
+        return Reading(
+            "exact" if there else "refutes", text, symbol, (symbol.line,), True, declared=True
+        )
     for symbol in definitions:
         if stance := _against_definition(symbol, source, cited):
             return Reading(stance, text, symbol, (symbol.line,), tight)
-    if inside:
+    if inside or (not definitions and lines and set(lines) & set(source.openers(start))):
         return Reading("supports", text, tight=tight)
-    if not definitions and f"/{text}." in f"/{source.file.path}":
+    if not definitions and _names_file(text, source.file):
         return Reading("silent", rejected=(f"`{text}` names the file, not a place in it",))
     if not lines and not definitions:
         return Reading("silent", rejected=(f"`{text}` does not occur in {source.file.path}",))
@@ -199,29 +232,23 @@ def _against_definition(symbol: Symbol, source: _Source, cited: Range) -> Stance
         return None
     if symbol.start <= start <= symbol.line:
         return "exact"
-    if first <= start and end <= symbol.end:
-        return "supports"
-    if start < first and end >= symbol.end:
+    if (first <= start and end <= symbol.end) or (start < first and end >= symbol.end):
         return "supports"
     # It straddles one edge. That is how a range looks after the code has slid under it.
-    overhang = (
-        source.file.lines[start - 1 : first - 1]
-        if start < first
-        else source.file.lines[symbol.end : end]
+    lines = source.file.lines
+    overhang = lines[start - 1 : first - 1] if start < first else lines[symbol.end : end]
+    foreign = sum(map(has_words, overhang))
+    misfit = min(
+        abs(end - start - (symbol.end - top)) for top in (first, symbol.start, symbol.line)
     )
-    slid = abs((end - start) - (symbol.end - symbol.line)) <= 1
     other = source.scope_of(start if start < first else end)
     cuts_other = (
         other
         and not other.start <= symbol.start <= other.end
         and other.start < (start if start < first else end + 1) <= other.end
     )
-    return (
-        "refutes"
-        if (slid and start > symbol.line)
-        or (any(map(str.strip, overhang)) and (slid or cuts_other))
-        else "supports"
-    )
+    slid = not misfit or (misfit == 1 and (foreign or start > symbol.line))
+    return "refutes" if slid or (foreign and cuts_other) else "supports"
 
 
 def _is_close(lines: Sequence[int], source: _Source, cited: Range) -> bool:
@@ -235,6 +262,17 @@ def _is_close(lines: Sequence[int], source: _Source, cited: Range) -> bool:
     if not scope or scope.end - scope.start > SMALL_SCOPE:
         return False
     return any(scope.start <= line <= scope.end for line in uses)
+
+
+def stray_name(subjects: Sequence[Subject], file: File) -> str:
+    """For lines that hold no subject: a name which suggests that other lines were meant."""
+    source = _source(file)
+    for subject in subjects:
+        lines = next(filter(None, map(source.lines_with, _spellings(subject.text)[1])), ())
+        telling = 0 < len(lines) <= RARE and _SPELT_LIKE_CODE.search(subject.text)
+        if subject.tie == "declared" or (telling and not _names_file(subject.text, file)):
+            return subject.text
+    return ""
 
 
 def defines(file: File, subjects: Sequence[Subject]) -> bool:

@@ -34,7 +34,7 @@ _LEADS_TO = re.compile(
     re.VERBOSE,
 )
 _FOLLOWS = re.compile(
-    r"[`*]*(?:\s*[(:—–→]|\s+-\s|\s*(?:defines|declares|holds|is)\b)?[\s*]*(?:the\s+)?"
+    r"[`*\]]*(?:\s*[(:—–→]|\s+-\s|\s*(?:defines|declares|holds|is)\b)?[\s*]*(?:the\s+)?"
 )
 _CONTINUES = re.compile(r"[`*\s]*(?:[,/+&]|and\b|or\b)[\s*]*(?:and\s+)?")
 _FRONT_NAME = re.compile(r"""^(?:name|symbol)\s*[:=]\s*["']?([\w$.:]+)["']?\s*$""", re.MULTILINE)
@@ -77,6 +77,11 @@ def attach_subjects(citations: list[Citation], scan: Scan, around: Surroundings)
             previous = names[index - 1]
             if _CONTINUES.fullmatch(text, previous.at[1], before.at[0]):
                 tied.append(previous)
+        # In `name` (x.py:3, 40), it may belong to any of the ranges.
+        if any(
+            other.at[0] - end in (1, 2) and other.path_at == citation.path_at for other in citations
+        ):
+            tied = []
         nearby = sorted(names, key=lambda name: abs(name.at[0] - start))[:LOOSE_NAMES]
         subjects = [
             *citation.subjects,
@@ -160,7 +165,7 @@ def _topics(block: Block, around: Surroundings) -> Iterator[Subject]:
     """The name that the front matter, the table's row or the section is about."""
     if block.kind == "front_matter":
         if len(names := _FRONT_NAME.findall(block.text)) == 1:
-            yield Subject(names[0], "adjacent")
+            yield Subject(names[0], "declared")
         return
     # Only a block with little else to say is about its heading.
     terse = len(re.sub(r"`[^`]*`|\]\([^)]*\)", "", block.text.partition("\n")[0]).split()) <= 4

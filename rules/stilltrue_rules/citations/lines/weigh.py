@@ -3,18 +3,21 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from stilltrue import File, Workspace
 from stilltrue.syntax.symbols import symbols
 from stilltrue_rules.citations.lines import sentence
-from stilltrue_rules.citations.lines.citation import Citation
-from stilltrue_rules.citations.lines.follow import MOSTLY_KEPT, Followed, Range, follow, has_words
+from stilltrue_rules.citations.lines.citation import Citation, Range
+from stilltrue_rules.citations.lines.follow import MOSTLY_KEPT, Followed, follow, has_words
 from stilltrue_rules.citations.lines.moves import find_elsewhere
+from stilltrue_rules.citations.lines.neighbours import Neighbours
 from stilltrue_rules.citations.lines.sentence import Reading
 
 Finding = Literal[
-    "ok", "unknown", "moved", "misplaced", "gone", "replaced", "left", "outside", "blank"
+    "ok", "unknown", "moved", "misplaced", "gone", "replaced", "left", "outside", "blank", "slid"
 ]
+_CLOSERS = " \t)]};,"
 
 
 class Judgement(Struct, frozen=True):
@@ -46,7 +49,7 @@ def weigh_sentence(citation: Citation, file: File, quick: bool = False) -> Judge
     if outside:
         return Judgement("outside", reading, ("length",))
     if reading.stance != "exact" and not any(
-        map(str.strip, file.lines[citation.start - 1 : citation.end])
+        line.strip(_CLOSERS) for line in file.lines[citation.start - 1 : citation.end]
     ):
         lines, _ = _place_of_subject(reading, cited, file)
         return Judgement("blank", reading, ("text",), file, lines, "only the sentence places it")
@@ -74,8 +77,28 @@ def _place_of_subject(reading: Reading, cited: Range, file: File) -> tuple[Range
     return lines, "" if unique else "the name fits more than one place"
 
 
-def weigh(workspace: Workspace, citation: Citation, then: File, now: File | None) -> Judgement:
+def weigh(
+    workspace: Workspace, citation: Citation, then: File, now: File | None, neighbours: Neighbours
+) -> Judgement:
     """`then` is the cited file when the number was written."""
+    judgement = _weigh_alone(workspace, citation, then, now)
+    if judgement.finding not in ("ok", "moved") or not now or judgement.reading.holds_subject:
+        return judgement
+    if offset := neighbours.slide(citation):
+        meant = (citation.start + offset, citation.end + offset)
+        followed = follow(then, now, meant) if 1 <= meant[0] <= len(then.lines) else None
+        if followed and followed.lines != citation.lines:
+            doubt = "the distance is taken from the citations around it"
+            return Judgement("slid", judgement.reading, ("neighbours",), now, followed.lines, doubt)
+    if judgement.finding == "moved" and neighbours.were_wrong and not judgement.doubt:
+        doubt = "other citations of this file from the same commit were wrong when written"
+        return replace(judgement, doubt=doubt)
+    return judgement
+
+
+def _weigh_alone(
+    workspace: Workspace, citation: Citation, then: File, now: File | None
+) -> Judgement:
     cited = (citation.start, citation.end)
     today = weigh_sentence(citation, now) if now else Judgement("gone", Reading("silent"))
     if citation.start > len(then.lines) or citation.end < citation.start:
@@ -141,6 +164,7 @@ def _wrong_from_birth(today: Judgement, followed: Followed | None) -> Judgement:
     if (
         today.finding == "ok"
         or today.doubt
+        or today.reading.declared
         or not today.lines
         or (followed and followed.lines == today.lines)
     ):
@@ -179,4 +203,6 @@ def _moved(
         doubt = "it started on a line without words, so it may never have been right"
     elif not reading.agrees and citation.binding == "weak":
         doubt = "its path is taken from a heading or an earlier row"
+    elif not reading.agrees and (name := sentence.stray_name(citation.subjects, file)):
+        doubt = f"the passage names `{name}`, which is not in those lines"
     return Judgement("moved", reading, basis, file, followed.lines, doubt)
