@@ -1,5 +1,5 @@
 # A change to code, or a deletion, breaks claims in files that the commit does not touch.
-# So both hooks run on every commit, and look at the whole repository.
+# So these two hooks run on every commit, and look at the whole repository.
 - id: stilltrue
   name: stilltrue
   description: Check the claims that the repository makes about itself.

@@ -34,6 +34,7 @@ class _Hook(BaseModel):
     language: str = ""
     stages: list[str] = []
     always_run: bool | None = None
+    pass_filenames: bool | None = None
 
 
 class _Repo(BaseModel):
@@ -42,7 +43,7 @@ class _Repo(BaseModel):
 
 
 class _Config(BaseModel):
-    repos: list[_Repo]
+    repos: list[_Repo] | None = None
 
 
 class Entry(Struct, frozen=True):
@@ -87,7 +88,7 @@ class CommitHook:
     def _configured(self) -> Entry | None:
         if not self.config:
             return None
-        for repo in _validated(self.config).repos:
+        for repo in _validated(self.config).repos or ():
             for hook in repo.hooks:
                 call, local = _CALL.match(hook.entry), repo.repo == "local"
                 if call or (not local and hook.id in ("stilltrue", "stilltrue-fix")):
@@ -117,7 +118,8 @@ class CommitHook:
         if file is None:
             return Rewrite(NEW_CONFIG, None, f"repos:\n{_yaml_item(repo, 2)}".encode())
         after = edited(file, [_insertion(file, repo)])
-        wanted = _loaded(file) | {"repos": [*_loaded(file)["repos"], repo]}
+        before = _loaded(file)
+        wanted = before | {"repos": [*(before.get("repos") or ()), repo]}
         try:
             intact = _loaded(File(file.path, "", lambda: after, file.memo)) == wanted
         except UsageError:
@@ -139,12 +141,14 @@ def _flaw(hook: _Hook, local: bool) -> str:
         return "its `stages` leave out pre-commit, so commits are not checked"
     if hook.always_run is False or (local and not hook.always_run):
         return "it lacks `always_run: true`, so a commit that only deletes a file is not checked"
+    if hook.pass_filenames or (local and hook.pass_filenames is None):
+        return "it lacks `pass_filenames: false`, so a change to code alone trips no document"
     return ""
 
 
 def _loaded(file: File) -> Any:
     try:
-        return (tomllib.loads if file.path.endswith(".toml") else yaml.safe_load)(file.text)
+        return (tomllib.loads if file.path.endswith(".toml") else yaml.safe_load)(file.text) or {}
     except (tomllib.TOMLDecodeError, yaml.YAMLError) as error:
         problem = " ".join(str(error).replace('in "<unicode string>", ', "at ").split())
         raise UsageError(f"{file.path} cannot be parsed: {problem}") from error
@@ -152,7 +156,7 @@ def _loaded(file: File) -> Any:
 
 def _validated(file: File) -> _Config:
     try:
-        return _Config.model_validate(_loaded(file) or {})
+        return _Config.model_validate(_loaded(file))
     except ValidationError as error:
         problem = error.errors()[0]
         where = ".".join(map(str, problem["loc"])) or "repos"
@@ -162,24 +166,27 @@ def _validated(file: File) -> _Config:
 def _insertion(file: File, repo: dict[str, Any]) -> Edit:
     """An edit, and not a new dump of the data, so that comments and layout stay."""
     text = file.text
-    start = end = len(text)
     if file.path.endswith(".toml"):
         table = tomli_w.dumps(repo).replace("[[hooks]]", "[[repos.hooks]]")
-        addition = f"\n[[repos]]\n{table}"
-    else:
-        root = yaml.compose(text, yaml.SafeLoader)
-        assert root  # It passed validation.
-        pairs = root.value
-        repos = next((value for key, value in pairs if key.value == "repos"), pairs[-1][1])
-        end = repos.end_mark.index
-        if not repos.value:
-            start = len(text[: repos.start_mark.index].rstrip(" "))
-            return Edit(file.span(start, end), f"\n{_yaml_item(repo, 2).rstrip()}")
-        # A list ends where the next key starts, but the comments above that key are the key's.
-        comments = _TRAILING_COMMENTS.search(text, 0, end)
-        start = end = comments.start() if comments else end
-        addition = _yaml_item(repo, repos.start_mark.column)
-    return Edit(file.span(start, end), "\n" * (text[end - 1] != "\n") + addition)
+        return _lines_at(file, len(text), f"\n[[repos]]\n{table}")
+    root = yaml.compose(text, yaml.SafeLoader)
+    pairs = root.value if isinstance(root, yaml.MappingNode) else ()
+    repos = next((value for key, value in pairs if key.value == "repos"), None)
+    if repos is None:
+        return _lines_at(file, len(text), f"repos:\n{_yaml_item(repo, 2)}")
+    end = repos.end_mark.index
+    if not repos.value:
+        start = len(text[: repos.start_mark.index].rstrip(" "))
+        return Edit(file.span(start, end), f"\n{_yaml_item(repo, 2).rstrip()}")
+    # A list ends where the next key starts, but the comments above that key are the key's.
+    comments = _TRAILING_COMMENTS.search(text, 0, end)
+    item = _yaml_item(repo, repos.start_mark.column)
+    return _lines_at(file, comments.start() if comments else end, item)
+
+
+def _lines_at(file: File, offset: int, lines: str) -> Edit:
+    mid_line = offset > 0 and file.text[offset - 1] != "\n"
+    return Edit(file.span(offset, offset), "\n" * mid_line + lines)
 
 
 class _IndentedLists(yaml.SafeDumper):

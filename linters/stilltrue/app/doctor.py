@@ -143,6 +143,8 @@ def hook_statuses(project: Project) -> Iterator[Status]:
     if entry is None:
         yield Status("hook", "warning", "no hook checks commits", ("stilltrue init",))
         return
+    if entry.needs_path:
+        yield from _command_on_path(hook.installed)
     where = f"{entry.path} runs `{command(entry.arguments)}`"
     if not hook.installed and hook.redirected:
         message = f"{where}, but git's hook {project.locate(str(hook.script))} does not lead there"
@@ -158,8 +160,6 @@ def hook_statuses(project: Project) -> Iterator[Status]:
         yield Status("hook", "ok", where)
     if entry.flaw:
         yield Status("hook", "warning", f"{entry.path}: {entry.flaw}")
-    if entry.needs_path:
-        yield from _command_on_path(hook.installed)
 
 
 def _command_on_path(installed: bool) -> Iterator[Status]:
@@ -167,7 +167,7 @@ def _command_on_path(installed: bool) -> Iterator[Status]:
     steps = (f'export PATH={shlex.quote(sysconfig.get_path("scripts"))}:"$PATH"',)
     found = shutil.which("stilltrue")
     if not found:
-        message = "`stilltrue` is not on PATH, where the hook looks for it"
+        message = "`stilltrue` is not on PATH, where the hook looks for it; add it in your profile"
         yield Status("hook", "failure" if installed else "warning", message, steps)
     elif (version := _version_of(found)) != f"stilltrue {VERSION}":
         if version.startswith("stilltrue "):
