@@ -61,14 +61,29 @@ class Commits:
     @observed
     def ref(self, name: str) -> str | None:
         """What a ref points at, even if that object is damaged or missing."""
+        if not self._git:
+            return None
         try:
-            return self._git and self._git.run("rev-parse", "--verify", "--quiet", name).strip()
+            return self._git.run("rev-parse", "--verify", "--quiet", name).strip()
         except GitError:
             return None
 
     def tip(self) -> str | None:
         """None before the first commit."""
-        return self._workspace.history.head() or self.ref("HEAD")
+        tip = self._workspace.history.head() or self.ref("HEAD")
+        if not tip:
+            self._run("symbolic-ref", "HEAD")  # It fails on a damaged branch, not on a new one.
+        return tip
+
+    @observed
+    def next_parents(self) -> tuple[str, ...]:
+        """HEAD, and during a merge the commits that are being merged."""
+        merging = self._git.state(self._git.git_dir, "MERGE_HEAD") if self._git else []
+        return tuple(filter(None, (self.tip(), *merging)))
+
+    def between(self, revisions: str) -> list[str]:
+        """The commits of a range such as `A..B`, oldest first."""
+        return self._run("rev-list", "--reverse", "--end-of-options", revisions, "--").split()
 
     def search(self, pattern: str, tip: str) -> list[Message]:
         """The messages with a line that matches a POSIX extended pattern, sorted by commit id."""
@@ -110,7 +125,8 @@ class Commits:
     def parents(self, *revisions: str) -> dict[str, tuple[str, ...]]:
         """The commits that full ids such as `B` and `^A` select, each after its parents."""
         order = ("--parents", "--topo-order", "--reverse", "--stdin")
-        listed = self._run("rev-list", *order, stdin="".join(f"{r}\n" for r in revisions))
+        wanted = "".join(f"{revision}\n" for revision in revisions)
+        listed = self._run("rev-list", *order, stdin=wanted) if wanted else ""
         return {ids[0]: tuple(ids[1:]) for ids in map(str.split, listed.splitlines())}
 
     def notes(self, ref: str) -> dict[str, str]:

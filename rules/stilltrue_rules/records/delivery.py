@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from stilltrue import MissingHistoryError, Workspace, fact
-from stilltrue.syntax.trailers import Trailer
+from stilltrue import MissingHistoryError, UsageError, Workspace, fact
 from stilltrue_rules.records.lifecycle import Record, records
-from stilltrue_rules.records.vocabulary import DECISIONS, value_fault, values
+from stilltrue_rules.records.quoting import quoted
+from stilltrue_rules.records.vocabulary import DECISIONS, sound, values
 
 
 class Decision(Struct, frozen=True):
@@ -25,11 +25,10 @@ class Decision(Struct, frozen=True):
 
     def __str__(self) -> str:
         """Anyone who can commit can write a record, so it is quoted and its source is named."""
-        from json import dumps
-
         source = [self.id, f"commit {self.commit[:10]}", self.date, self.provenance]
-        until = f" (to review, expires: {dumps(self.review, ensure_ascii=False)})"
-        said = dumps(self.text, ensure_ascii=False) + (until if self.review else "")
+        said = quoted(self.text)
+        if self.review:
+            said += f" (to review, expires: {quoted(self.review)})"
         return f"{self.key}: {said} [{', '.join(filter(None, source))}]"
 
 
@@ -58,7 +57,8 @@ def deliver(workspace: Workspace, path: str) -> Delivery:
         if found and path:
             commits = _commits_touching(workspace, path, found, unseen)
             found = [r for r in found if any(d.commit in commits for d in r.declarations)]
-    except MissingHistoryError as error:
+    except UsageError as error:
+        workspace.memo.spoil()  # A history can be repaired without any ref changing.
         return Delivery([], 0, [f"decision records: {error}"])
     unseen += (
         f"a record of commit {record.declarations[-1].commit[:10]} is withheld: its id is"
@@ -70,19 +70,14 @@ def deliver(workspace: Workspace, path: str) -> Delivery:
     return Delivery(_decisions([r for r in found if r.deliverable]), retired, unseen)
 
 
-def _sound(key: str, value: str | None) -> str | None:
-    """What stands outside the quotes is shown only if it fits the grammar."""
-    return value if value and not value_fault(Trailer(key, value)) else None
-
-
 def _decisions(active: Sequence[Record]) -> list[Decision]:
     dated: list[tuple[int, Decision]] = []
     for record in reversed(active):
-        name, review = _sound("Record-Id", record.id), record.expires if record.review else None
+        name, review = sound("Record-Id", record.id), record.expires if record.review else None
         seen = set()
         for declaration in reversed(record.declarations):
             date = time.strftime("%Y-%m-%d", time.gmtime(declaration.time))
-            provenance = _sound("Provenance", "".join(values(declaration.trailers, "Provenance")))
+            provenance = sound("Provenance", "".join(values(declaration.trailers, "Provenance")))
             for trailer in declaration.trailers:
                 if trailer.key in DECISIONS and str(trailer) not in seen:
                     seen.add(str(trailer))
@@ -92,15 +87,26 @@ def _decisions(active: Sequence[Record]) -> list[Decision]:
     return [decision for _, decision in dated]
 
 
+def names_of(workspace: Workspace, path: str) -> list[str]:
+    """A file's path, and those that it had before."""
+    lineages = (_lineage(workspace, name, None) for name in _committed_names(workspace, path))
+    return sorted({path, *(name for lineage in lineages for _, name in lineage)})
+
+
+def _committed_names(workspace: Workspace, path: str) -> list[str]:
+    """The path, and where the file was if its move is not committed yet."""
+    history = workspace.history
+    if not workspace.exists(path) or history.committed(path):
+        return [path]
+    return [path, *(old for old in history.vanished() if history.renamed(old) == path)]
+
+
 def _commits_touching(
     workspace: Workspace, path: str, found: Sequence[Record], unseen: list[str]
 ) -> set[str]:
     history = workspace.history
-    names = {path, *history.ever_under(path)}
-    if workspace.exists(path) and not history.committed(path):
-        names.update(old for old in history.vanished() if history.renamed(old) == path)
     touched: set[tuple[str, str]] = set()
-    for name in sorted(names):
+    for name in (*_committed_names(workspace, path), *history.ever_under(path)):
         try:
             touched.update(_lineage(workspace, name, None))
         except MissingHistoryError as error:

@@ -81,4 +81,8 @@ def references(
         if trailer.value != declaration.id:
             known |= declared.get(declaration.commit, 0)
         fault = violation(trailer, "dangling-ref", "an existing Record-Id in history")
-        yield declaration, trailer, None if known & bit[trailer.value] else declaration.locate(fault)
+        yield (
+            declaration,
+            trailer,
+            None if known & bit[trailer.value] else declaration.locate(fault),
+        )

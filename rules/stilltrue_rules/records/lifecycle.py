@@ -8,7 +8,7 @@ from msgspec import Struct
 from stilltrue import Workspace
 from stilltrue_rules.records.declarations import Block, Declaration, declarations
 from stilltrue_rules.records.identity import by_id, collisions
-from stilltrue_rules.records.vocabulary import is_date, is_ours, repeats, values
+from stilltrue_rules.records.vocabulary import is_date, is_ours, repeats, sound, values
 
 Lifecycle = Literal["active", "superseded", "expired"]
 
@@ -24,6 +24,11 @@ class Record(Struct, frozen=True):
     @property
     def id(self) -> str | None:
         return self.declarations[0].id
+
+    @property
+    def name(self) -> str:
+        """How to speak of it. An id that breaks the grammar could be any text."""
+        return f"record {self.id}" if sound("Record-Id", self.id) else "record without an id"
 
     @property
     def trailers(self) -> Block:
@@ -64,9 +69,9 @@ def fold(declared: Sequence[Declaration], today: str) -> list[Record]:
     """`declared` is in commit-time order, and so are the records, by their latest declaration."""
     retired: dict[str | None, Declaration] = {}
     for declaration in declared:
-        for name in values(declaration.trailers, "Supersedes"):
-            if name != declaration.id:
-                retired.setdefault(name, declaration)
+        for older in values(declaration.trailers, "Supersedes"):
+            if older != declaration.id:
+                retired.setdefault(older, declaration)
     groups = by_id(declared)
     folded = []
     for declaration in declared:

@@ -7,7 +7,6 @@ from stilltrue_rules.records.declarations import declarations
 from stilltrue_rules.records.editable import ADVISORY, is_editable, refuted
 from stilltrue_rules.records.vocabulary import doubtful_splits, violations
 
-
 if TYPE_CHECKING:
     from pydantic import BaseModel
 

@@ -1,15 +1,14 @@
 """`record-reference`: the ids and files that a record names are there."""
 
-import re
 from collections.abc import Iterator
 
-from stilltrue import Claim, Docs, Example, Rule, Verdict, Workspace, fact
+from stilltrue import Claim, Docs, Example, Rule, Workspace, fact
 from stilltrue.syntax.trailers import Trailer
 from stilltrue_rules.records.declarations import declarations
 from stilltrue_rules.records.editable import ADVISORY, is_editable, refuted
+from stilltrue_rules.records.evidence import is_local, resolve
 from stilltrue_rules.records.identity import duplicate_ids, references
 from stilltrue_rules.records.lifecycle import records
-from stilltrue_rules.records.vocabulary import value_fault
 
 _DANGLING = (
     "name an id that an earlier commit declares; if it is in a note, run"
@@ -30,10 +29,13 @@ def _ids(workspace: Workspace) -> list[Claim]:
     if not declared or not tip:
         return []
     claims = [refuted(workspace, fault, _DUPLICATE) for fault in duplicate_ids(declared)]
+    ids = {declaration.id for declaration in declared}
     for declaration, trailer, fault in references(declared, workspace.commits.parents(tip)):
         commit, text = declaration.commit, str(trailer)
-        if not fault:
-            message = f"{trailer.value} is declared in earlier history"
+        # Declaring the id afterwards is the only repair that is left for a published commit.
+        elsewhere = trailer.value in ids and trailer.value != declaration.id
+        if not fault or (elsewhere and not is_editable(workspace, commit)):
+            message = f"{trailer.value} is declared in {'later' if fault else 'earlier'} history"
             claims.append(Claim("ok", None, text, message, basis=("record",), commit=commit))
         elif workspace.history.state() == "full":
             claims.append(refuted(workspace, fault, _DANGLING))
@@ -60,14 +62,12 @@ def _evidence(workspace: Workspace) -> list[Claim]:
         for record in records(workspace)
         if record.lifecycle == "active"
         for declaration in record.declarations
-        for trailer in declaration.trailers
-        if trailer.key == "Evidence" and not value_fault(trailer)
-        if not re.match(r"[A-Za-z][A-Za-z0-9+.-]*://|(doi|urn|mailto):", trailer.value)
+        for trailer in filter(is_local, declaration.trailers)
     ]
 
 
 def _grade(workspace: Workspace, commit: str, trailer: Trailer) -> Claim:
-    verdict, finding = _resolve(workspace, trailer.value)
+    verdict, finding = resolve(workspace, trailer.value)
     message = f"{trailer}: {finding}"
     if verdict == "ok":
         return Claim("ok", None, str(trailer), message, basis=("path",), commit=commit)
@@ -75,23 +75,6 @@ def _grade(workspace: Workspace, commit: str, trailer: Trailer) -> Claim:
     return Claim(
         verdict, None, str(trailer), message, help=_EVIDENCE, commit=commit, advisory=advisory
     )
-
-
-def _resolve(workspace: Workspace, evidence: str) -> tuple[Verdict, str]:
-    written, _, anchor = evidence.partition("#")
-    path = written.removeprefix("./").strip("/")
-    if not workspace.exists(path):
-        path = re.sub(r":\d+(-\d+)?$|::.+$", "", path)
-    if any(path.startswith(f"{folder}/") for folder in workspace.submodules()):
-        return "unverified", "it is in a submodule, whose files cannot be seen"
-    if workspace.is_folder(path):
-        return "ok", "the folder exists"
-    if not workspace.exists(path):
-        if moved := workspace.history.renamed(path):
-            return "drift", f"the file has moved to {moved}"
-        gone = workspace.history.changes(path) or workspace.history.ever_under(path)
-        return "drift", "it was deleted" if gone else "the repository has no such path"
-    return "ok", "the file exists"
 
 
 RULE = Rule(
@@ -112,7 +95,7 @@ RULE = Rule(
             commits=(
                 {
                     "docs/load-test.md": "# Load test\n",
-                    ":message": "Cap the pool\n\nLimit: 20 connections\nEvidence: docs/load-test.md",
+                    ":message": "Cap the pool\n\nLimit: 20 at most\nEvidence: docs/load-test.md",
                 },
                 {"docs/load-test.md": None},
             ),

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from stilltrue import nearest
 from stilltrue.syntax.trailers import Trailer
+from stilltrue_rules.records.quoting import quoted
 
 Kind = Literal["unknown-key", "enum", "format", "cardinality", "dangling-ref", "duplicate-id"]
 
@@ -23,12 +24,17 @@ class Violation(Struct, frozen=True):
     commit: str | None = None
     in_note: bool = False
 
-    def __str__(self) -> str:
+    @property
+    def problem(self) -> str:
         hint = ""
         if self.rule == "unknown-key" and (meant := nearest(self.key.capitalize(), KEYS, 0.75)):
             hint = f" (did you mean `{meant}`?)"
-        where = f"{'note' if self.in_note else 'message'} line {self.line}"
-        return f'{where}: {self.rule}: {self.key}: got "{self.got}", want {self.want}{hint}'
+        elif self.rule in ("unknown-key", "cardinality") and self.value:
+            hint = f" (its value is {quoted(self.value)})"
+        return f"{self.rule}: {self.key}: got {quoted(self.got)}, want {self.want}{hint}"
+
+    def __str__(self) -> str:
+        return f"{'note' if self.in_note else 'message'} line {self.line}: {self.problem}"
 
 
 def violation(trailer: Trailer, rule: Kind, want: str, got: str | None = None) -> Violation:
@@ -143,8 +149,15 @@ def value_fault(trailer: Trailer) -> Violation | None:
     ):
         return violation(trailer, grammar.rule, grammar.want)
     if key == "Ruled-out" and alternative(value).count("`") % 2:
-        return violation(trailer, "format", f"{grammar.want}, with the first pipe outside backticks")
+        return violation(
+            trailer, "format", f"{grammar.want}, with the first pipe outside backticks"
+        )
     return None
+
+
+def sound(key: str, value: str | None) -> str | None:
+    """The value if it fits the grammar, which makes it safe to show outside quotes."""
+    return value if value and not value_fault(Trailer(key, value)) else None
 
 
 def doubtful_splits(trailers: Iterable[Trailer]) -> Iterator[str]:
@@ -153,7 +166,7 @@ def doubtful_splits(trailers: Iterable[Trailer]) -> Iterator[str]:
         if trailer.key == "Ruled-out" and trailer.value.count("|") > 1 and not value_fault(trailer):
             yield (
                 f"line {trailer.line}: Ruled-out has several pipes and the first one splits, so"
-                f' the alternative is "{alternative(trailer.value)}"'
+                f" the alternative is {quoted(alternative(trailer.value))}"
             )
 
 
