@@ -9,6 +9,8 @@ from stilltrue import File, Outcome, UnreadableError, Workspace
 from stilltrue_rules.nodes.node import Node, read_node
 
 FOLDER = ".add/"
+EXAMPLE_INDEX = {".add/index.md": "---\nname: shop\n---\n"}
+"""What switches the node rules on in the examples of their pages."""
 _NOT_NODES = ("tooling/", "personas-")
 
 
@@ -38,6 +40,16 @@ class Bundle(Struct, frozen=True):
         inside = posixpath.dirname(source.removeprefix(self.folder))
         return self.folder + posixpath.normpath(posixpath.join("/", inside, reference)).lstrip("/")
 
+    def follow(self, workspace: Workspace, source: str, key: str, reference: str) -> str | None:
+        """The path of the node that an edge names by id, by relative path or by slug."""
+        name = reference.removesuffix(".md") + ".md"
+        paths = [self.locate(source, name) if reference else source]
+        if "/" not in reference:
+            folders = ("milestones", "tasks") if key == "milestone" else ("tasks", "milestones")
+            usual = [f"{self.folder}{folder}/{name}" for folder in folders]
+            paths = [*usual, *paths, *workspace.named(name)] if name != reference else paths
+        return next((p for p in paths if self.holds(p) and node_at(workspace, p)), None)
+
     def tasks(self, workspace: Workspace) -> list[Node]:
         """Every task but those that were dropped."""
         nodes = (node_at(workspace, path) for path in self.paths(workspace) if ".d/" not in path)
@@ -52,13 +64,16 @@ def bundle_around(path: str) -> Bundle | None:
 
 
 def bundles(workspace: Workspace) -> list[Bundle]:
-    """The project's own bundles: not those among fixtures, nor excluded ones."""
+    """The project's own bundles: not those among fixtures, nor excluded ones.
+
+    The index itself need not be an own file, since ADD marks it as generated.
+    """
     indexes = (path for path in workspace.named("index.md") if FOLDER in path)
     return [
         bundle
         for path in indexes
         if (bundle := bundle_around(path)) and bundle.index == path
-        if path in workspace.own_files()
+        if any(own.startswith(bundle.folder) for own in workspace.own_files())
     ]
 
 
@@ -76,4 +91,5 @@ def each_file(
 ) -> Iterator[Outcome]:
     """Grade the wanted files of every bundle."""
     for bundle in bundles(workspace):
-        yield from workspace.each(grade, list(filter(bundle.holds, workspace.markdown())), bundle)
+        paths = sorted({bundle.index, *filter(bundle.holds, workspace.markdown())})
+        yield from workspace.each(grade, paths, bundle)

@@ -51,7 +51,7 @@ class Front(Struct, frozen=True, array_like=True):
         entry = self.entry(key)
         if not entry or not entry.value:
             return []
-        values = entry.value if isinstance(entry.value, list) else [entry.value]
+        values = as_list(entry.value)
         return list(zip(values, entry.item_lines or [entry.line] * len(values), strict=True))
 
     def strings(self, key: str) -> list[str]:
@@ -66,6 +66,10 @@ def parse(path: str, text: str, flush_lists: bool = False) -> Front:
     reader = _Reader(path, text, flush_lists)
     entries = tuple(reader.mapping(0, 0))
     return Front(entries, tuple(sorted(reader.unread)))
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value] if value else []
 
 
 def uncommented(line: str) -> str:

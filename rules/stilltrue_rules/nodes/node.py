@@ -100,7 +100,8 @@ class Node:
 
     @property
     def closing_gate(self) -> Stamp | None:
-        return next((gate for gate in reversed(self.gates) if gate["outcome"] in CLOSING), None)
+        """As in ADD, a gate that has lost its outcome still closes."""
+        return next((g for g in reversed(self.gates) if g["outcome"] in (*CLOSING, "")), None)
 
     @cached_property
     def body(self) -> list[tuple[int, str]]:
@@ -129,6 +130,12 @@ class Node:
         payloads = ("\n".join(map(_canonical, (*bodies, entries))) for entries in readings)
         encoded = (payload.encode("utf-8", "surrogateescape") for payload in payloads)
         return [f"sha256:{sha256(data).hexdigest()[:16]}" for data in encoded]
+
+    def judge(self, line: int, text: str, fault: str | None, way_out: str = "") -> Claim:
+        """Drift if there is a fault, else ok."""
+        if fault:
+            return self.claim("drift", line, text, fault, help=way_out)
+        return self.claim("ok", line, text, f"{text} holds", basis=("bundle",))
 
     def claim(self, verdict: Verdict, line: int, text: str, message: str, **more: Any) -> Claim:
         return Claim(verdict, self.file.line_span(line), text, message, **more)
