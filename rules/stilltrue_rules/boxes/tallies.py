@@ -17,7 +17,7 @@ MAX_LINE = 300  # A longer line is prose.
 _SHAPE = re.compile(r"\d(?: ?/ ?\d| (?:out )?of \d| ?%)")
 _NOT_WORDS = re.compile(r"`[^`]*`|\]\([^)]*\)|<[^<>]*>|\w+://\S+|~~.*?~~|[*_]+")
 _WHOLE_DOCUMENT = re.compile(r"\b(?:overall|total|project)\b")
-_NAMES_A_PART = re.compile(r"\b(?:criteria|tasks|steps)\b")
+_NAMES_A_PART = re.compile(r"\b(?:exit |acceptance )?(criteria|tasks|steps)\b")
 Item = Box | NearMiss
 
 
@@ -150,20 +150,22 @@ class _Reader:
         named = self._named_parts(line, around[0])
         if place == "heading":
             sums_all = not own and _WHOLE_DOCUMENT.search(wording.label)
-            return [own, *named, *(wider if sums_all else ())]
+            return [*named, own, *(wider if sums_all else ())]
         sums_up = not below or _WHOLE_DOCUMENT.search(wording.label)
         # `**Backend** (2/3)` titles one list, and `Progress: 2/3` speaks for its section.
         first = [own, titled] if wording.is_progress_line else [titled, own]
-        return [*first, below, *named, *(wider if sums_up else ())]
+        return [*named, *first, below, *(wider if sums_up else ())]
 
     def _named_parts(self, line: int, around: Section) -> list[list[Item]]:
         """`0/8 exit criteria met` counts the subsection of that name, and not `Tasks` too."""
         words = set(_NAMES_A_PART.findall(self._file.lines[line - 1].lower()))
-        return [
+        parts = [
             self._between(part.line, part.end_line)
             for part in (self._sections if words else ())
-            if around.holds(part.line) and any(word in part.name.lower() for word in words)
+            if part.line > line and around.holds(part.line)
+            if (title := _NAMES_A_PART.match(part.name.lower())) and title[1] in words
         ]
+        return parts if len(parts) == 1 and parts[0] else []
 
 
 def _continues(title: Block, line: int, block: Block) -> bool:
