@@ -40,6 +40,7 @@ class History:
         self._workspace = workspace
         self._git = git
         self._old_files: dict[tuple[str, str], File] = {}
+        self._blobs: dict[str, str | None] = {}
         self.memo.attach(self)
 
     def __repr__(self) -> str:
@@ -164,12 +165,16 @@ class History:
         """A file as a commit had it. Cheaper than `workspace.at(commit)` for a few files."""
         if not self._git:
             return None
-        try:
-            found = self._git.lookup(f"{commit}:{path}")
-        except MissingHistoryError:
-            self.memo.spoil()
-            raise
-        return found and self.version(path, found[0])
+        name = f"{commit}:{path}"
+        if name not in self._blobs:
+            try:
+                found = self._git.lookup(name)
+            except MissingHistoryError:
+                self.memo.spoil()
+                raise
+            self._blobs[name] = found and found[0]
+        blob = self._blobs[name]
+        return self.version(path, blob) if blob else None
 
     def version(self, path: str, blob: str) -> File:
         """A file by its blob, as `changes` and `committed` give it."""

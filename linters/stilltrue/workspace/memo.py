@@ -59,6 +59,10 @@ class Memo:
         self._values[key], self._stamps[key] = value, stamp
         return stamp
 
+    def forget(self, method: Callable[..., Any], *arguments: str) -> None:
+        """Make an observation again when it is next needed."""
+        self._stamps.pop("\0".join((method.__qualname__, *arguments)), None)
+
     def holds(self, trace: Trace) -> bool:
         """Whether every observation still gives its answer. If so, the caller inherits them."""
         stamps = self._stamps

@@ -46,6 +46,8 @@ class Origin(Struct, frozen=True):
     line: int
     known: bool = True
     """False outside git and at the edge of a shallow clone, where the text may be older."""
+    text: str = ""
+    """The line as it was then worded."""
 
 
 class _Version:
@@ -194,9 +196,8 @@ class _Search:
                 break
         commit = change.commit if change else None
         for index, line in lines.items():
-            self._origins[index] = Origin(
-                commit, path, line, commit not in self._history.boundary()
-            )
+            known = commit not in self._history.boundary()
+            self._origins[index] = Origin(commit, path, line, known, version.lines[line - 1])
         if change:
             version.file.release()
 

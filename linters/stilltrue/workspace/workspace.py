@@ -150,6 +150,14 @@ class Workspace:
         file = self._open(path)
         return "" if not file else file.digest if file.path == path else repr(file)
 
+    def forget(self, path: str) -> None:
+        """Read a file again, under each of its names: an editor has changed its text."""
+        for name, file in list(self._files.items()):
+            if file and file.path == path:
+                file.release()
+                del self._files[name]
+                self.memo.forget(Workspace._content, name)
+
     def _listed(self, path: str) -> str | None:
         """The listed spelling of a path, whose accents may be composed differently."""
         if path in self._tree.listing.files:

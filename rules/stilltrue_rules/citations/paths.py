@@ -7,13 +7,16 @@ from stilltrue import Workspace
 
 # A name with one of these endings reads as a file even where no such file exists. `example.com`
 # and `self.value` do not.
-FILE_SUFFIXES = frozenset(
-    """astro bash bat c cc cfg cjs clj cmake conf cpp cs csproj css csv cts cxx dart erl ex exs fs
-    go gradle graphql groovy h hcl hh hpp hs html ini ipynb java jl js json jsonl jsx kt kts less
-    lock lua md mdx mjs ml mm mts nim nix php pl pm proto ps1 py pyi pyx rb rs rst scala scm scss sh
-    sol sql svelte swift tex tf toml ts tsx txt vue xml yaml yml zig zsh""".split()
-)
-_PRODUCTS = frozenset(f"{name}.js" for name in "Node Next Nuxt Vue React Three Chart D3".split())
+_SUFFIXES = """
+astro bash bat c cc cfg cjs clj cmake conf cpp cs csproj css csv cts cxx dart erl ex exs fs go
+gradle graphql groovy h hcl hh hpp hs html ini ipynb java jl js json jsonl jsx kt kts less lock
+lua md mdx mjs ml mm mts nim nix php pl pm proto ps1 py pyi pyx rb rs rst scala scm scss sh sol
+sql svelte swift tex tf toml ts tsx txt vue xml yaml yml zig zsh
+"""
+FILE_SUFFIXES = frozenset(_SUFFIXES.split())
+_PRODUCTS = {
+    f"{name}.js" for name in ("Node", "Next", "Nuxt", "Vue", "React", "Three", "Chart", "D3")
+}
 
 
 def looks_like_file(written: str) -> bool:

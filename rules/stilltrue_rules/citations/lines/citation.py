@@ -60,6 +60,15 @@ class Citation(Struct, array_like=True):
         return self.start, self.end
 
     @property
+    def ties(self) -> list[Subject]:
+        """The subjects that may refute it."""
+        return [subject for subject in self.subjects if subject.tie != "loose"]
+
+    @property
+    def has_own_path(self) -> bool:
+        return self.binding in ("own", "link")
+
+    @property
     def text(self) -> str:
         numbers = str(self.start) if self.start == self.end else f"{self.start}-{self.end}"
         return f"{self.path}:{numbers}{'@' * bool(self.pin)}{self.pin}"

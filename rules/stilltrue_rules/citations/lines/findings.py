@@ -8,9 +8,13 @@ from stilltrue_rules.citations.lines.citation import Citation
 from stilltrue_rules.citations.lines.repair import SHORT_ID, Repairs
 from stilltrue_rules.citations.lines.target import Target
 from stilltrue_rules.citations.lines.weigh import Judgement
+from stilltrue_rules.citations.paths import former
 
 NAME_IT = "name the symbol next to the citation, as in `name` (path:line)"
-NOT_A_CLAIM = "if it is only an example, add `stilltrue: ignore[line-citation] why` in a comment"
+CORRECT_IT = (
+    "correct the path; if it is another project's, list it under [[external]]; if it is only an"
+    " example, add `stilltrue: ignore[line-citation] why` in a comment"
+)
 
 
 class Findings:
@@ -36,7 +40,30 @@ class Findings:
             **details,
         )
 
-    def unbound(self) -> Claim:
+    def unresolved(self, target: Target | None) -> Claim | None:
+        """None where a number with no file is more likely a port, or plain English."""
+        citation = self._citation
+        if target and target.rivals:
+            return self._ambiguous(target.rivals)
+        if citation.port_like or (citation.worded and not target):
+            return None
+        return self._absent() if target else self._unbound()
+
+    def no_commit(self, pin: str) -> Claim:
+        history = self._workspace.history
+        cause = f"`{pin}` is not a commit in this clone"
+        return self.claim(
+            "unverified",
+            cause,
+            self._citation.path,
+            cause=cause,
+            # A forge keeps commits and tags that a clone need not have.
+            advisory=self._citation.ref_at is not None,
+            blocker=history.missing() if history.state() != "full" else None,
+            help="fetch it, or pin a commit of this branch",
+        )
+
+    def _unbound(self) -> Claim:
         message = f"`{self._citation.text}` has no path before it in its block, table or heading"
         return self.claim(
             "unverified",
@@ -50,7 +77,7 @@ class Findings:
             help="write the path before the number",
         )
 
-    def ambiguous(self, rivals: tuple[str, ...]) -> Claim:
+    def _ambiguous(self, rivals: tuple[str, ...]) -> Claim:
         path = self._citation.path
         listed = ", ".join(rivals[:4]) + (", …" if len(rivals) > 4 else "")
         cause = f"`{path}` could be any of {len(rivals)} files: {listed}"
@@ -58,7 +85,7 @@ class Findings:
             "unverified", cause, path, cause=cause, help=f"write more of the path, or {NAME_IT}"
         )
 
-    def absent(self) -> Claim:
+    def _absent(self) -> Claim:
         path, history = self._citation.path, self._workspace.history
         inside = next(
             (s for s in self._workspace.submodules() if path.lstrip("./").startswith(f"{s}/")), None
@@ -69,7 +96,7 @@ class Findings:
             cause = f"`{path}` leads outside the repository"
         else:
             cause = f"`{path}` is not in this repository"
-        known = self._was_ours(path)
+        known = former(self._workspace, path, self._document.path)
         traced = "it was gone before this was written" if known else "no commit here has had it"
         return self.claim(
             "unverified",
@@ -78,13 +105,8 @@ class Findings:
             cause=cause,
             evidence=(traced if history.state() == "full" else "history is too short to trace it",),
             foreign="" if known else path.removeprefix("./"),
-            help=f"correct the path; if it is another project's, list it under [[external]]; {NOT_A_CLAIM}",
+            help=CORRECT_IT,
         )
-
-    def _was_ours(self, path: str) -> bool:
-        from stilltrue_rules.citations.paths import former
-
-        return bool(former(self._workspace, path, self._document.path))
 
     def unreadable(self, path: str, why: str) -> Claim:
         return self.claim("unverified", why, path, cause=why, help="repair that file first")
@@ -96,18 +118,19 @@ class Findings:
             *self._neighbours(file),
             *(judgement.reading.rejected or ["the sentence names no symbol"]),
         )
+        shown = {"evidence": evidence, "excerpts": (file.excerpt("now", *self._citation.lines),)}
         if has_history:
-            return self.claim("unverified", message, file.path, evidence=evidence, help=NAME_IT)
+            return self.claim("unverified", message, file.path, help=NAME_IT, **shown)
         blocker = self._workspace.history.missing()
         cause = "history is missing, and the sentence names nothing in the cited lines"
         return self.claim(
             "unverified",
             f"{message}: {cause}",
             file.path,
-            evidence=evidence,
             blocker=blocker,
             cause=cause,
             help=f"fetch the history, or {NAME_IT}",
+            **shown,
         )
 
     def _neighbours(self, file: File) -> list[str]:
@@ -115,7 +138,7 @@ class Findings:
         above = next((s for s in reversed(every) if s.start <= start), None)
         below = next((s for s in every if s.start > start), None)
         return [
-            f"the nearest symbol {side} is `{s.qualified}` at {Lines(file.path, s.start, s.end).numbers}"
+            f"the nearest symbol {side} is `{s.qualified}` at {Lines('', s.start, s.end).numbers}"
             for side, s in (("above", above), ("below", below))
             if s
         ]
@@ -136,7 +159,7 @@ class Findings:
     def drift(
         self, target: Target, judgement: Judgement, commit: str | None, shares_path: bool
     ) -> Claim:
-        """`commit` is where it was written; `shares_path`, whether other numbers lean on its path."""
+        """`commit` wrote it; `shares_path` says that other numbers lean on its path."""
         named = (target.then if target.renamed else None) or target.now or target.then
         assert named
         old_path = named.path if target.then or not target.renamed else self._citation.path
@@ -179,7 +202,8 @@ class Findings:
     def wrong_at(self, file: File, judgement: Judgement, commit: str) -> Claim:
         """A pinned citation that was wrong even at its commit."""
         actual = Lines(file.path, *judgement.lines) if judgement.lines else None
-        message = f"at {commit[:SHORT_ID]}, {self._message(file.path, Target(now=file), judgement, actual)}"
+        fault = self._message(file.path, Target(now=file), judgement, actual)
+        message = f"at {commit[:SHORT_ID]}, {fault}"
         repairs = Repairs(self._workspace, self._document, self._citation)
         fix = repairs.point_at(actual, None, safe=False) if actual else None
         return self.claim(
@@ -200,7 +224,7 @@ class Findings:
         length = plural(len(target.now.lines), "line") if target.now else ""
         what = f"`{subject}`" if judgement.reading.agrees else "the code"
         messages = {
-            "ok": f"{path} is now {actual.path if actual else 'elsewhere'}",
+            "renamed": f"{path} is now {actual.path if actual else 'elsewhere'}",
             "moved": f"{what} cited at {cited} is now at {where}",
             "misplaced": f"`{subject}` is at {where}, not at {cited}",
             "gone": f"the code cited at {cited} is gone",
@@ -212,7 +236,7 @@ class Findings:
             "blank": f"{cited} is blank, or only closes a block",
             "slid": f"{cited} is off like the citations written with it; it seems to mean {where}",
         }
-        return messages.get(judgement.finding, messages["ok"])
+        return messages[judgement.finding]
 
     @staticmethod
     def _evidence(judgement: Judgement, commit: str | None, doubt: str) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
-from stilltrue import File
+from stilltrue import File, fact
 from stilltrue_rules.citations.lines.citation import Range
 
 DISTINCTIVE = 30  # A shorter line is trusted only together with a neighbour.
@@ -54,11 +54,17 @@ def follow(old: File, new: File, cited: Range) -> Followed | None:
     """None if the lines are gone."""
     if old.digest == new.digest:
         return Followed(cited, 1, True)
+    return _aligned(old, new, cited)
+
+
+@fact
+def _aligned(old: File, new: File, cited: Range) -> Followed | None:
     return _Alignment(_text(old), _text(new)).range(
         cited[0] - 1, min(cited[1], len(old.lines)) - 1, cited[1] - 1
     )
 
 
+@fact
 def find_copy(old: File, cited: Range, other: File) -> Followed | None:
     """Where another file holds the lines. Only text that cannot be there by chance counts."""
     was, now = _text(old), _text(other)

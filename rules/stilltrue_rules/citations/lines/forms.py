@@ -21,7 +21,8 @@ _WORD = re.compile(rf"(?:[A-Z]:(?=[/\\]))?(?:{_PIECE}|/|\\(?=[^\W_]))++")
 _URL = re.compile(r"\b[a-z][a-z+]{1,12}://[^\s<>`\"')\]|]+")
 _RANGE = re.compile(
     r"L?(?P<start>[1-9]\d{0,8})(?:C\d+|:\d+(?![-–]))?"
-    r"(?:(?P<joiner>(?:[-–—]|\.\.| [–-] (?=L)|\s+(?:to|through)\s+|[-–]\n\s*):?L?)(?P<end>[1-9]\d{0,8})(?:C\d+)?)?"
+    r"(?:(?P<joiner>(?:[-–—]|\.\.| [–-] (?=L)|\s+(?:to|through)\s+|[-–]\n\s*):?L?)"
+    r"(?P<end>[1-9]\d{0,8})(?:C\d+)?)?"
     r"(?:@(?P<pin>[0-9a-f]{7,64}))?(?![^\W_]|[.:]\d|%)"
 )
 _ATTACHED = re.compile(
@@ -33,28 +34,11 @@ _BARE = re.compile(
 )
 _NEXT_TIGHT = re.compile(r"[,/](?=L?[1-9])|,\s+(?=L[1-9]|[1-9][\d–-]*(?:[`),;]|\.?$|\.\s))")
 _NEXT_WORDED = re.compile(
-    r"/|(?:,\s*|,?\s+(?:and|&)\s+)(?=[1-9][\d–-]*(?:[`),;:]|\.?$|\.\s|\s+(?:and|of|in|&)\s))"
+    r"/|(?:,\s*|,?\s+(?:and|&)\s+)(?=[1-9][\d–-]*(?:[`),;:]|\.?$|\.\s|\s+(?:and|&)\s|\s+(?:of|in)\s+\D))"
 )
 _APPROXIMATE = re.compile(r"(?:~|≈|\b(?:around|about|near|roughly|approx\w*\.?|command|per))\s*\Z")
-_PORTS = {
-    80,
-    443,
-    3000,
-    3001,
-    3306,
-    4200,
-    5000,
-    5173,
-    5432,
-    6379,
-    8000,
-    8080,
-    8081,
-    8443,
-    8888,
-    9000,
-    9090,
-}
+_PORTS = {80, 443, 3000, 3001, 3306, 4200, 5000, 5173, 5432, 6379, 8000, 8080, 8081, 8443, 8888}
+HIGH_PORTS = 9000  # Few files are this long.
 _SAID_PORT = re.compile(
     r"\b(?:ports?|(?:listen|serv|run|bind|bound)\w*\s+(?:on|at|to))\W*\Z", re.IGNORECASE
 )
@@ -183,6 +167,7 @@ class Scan:
                 around = before + text[lead.end() : lead.end() + 40]
                 citation.port_like = citation.start == citation.end and (
                     citation.start in _PORTS
+                    or citation.start >= HIGH_PORTS
                     or (citation.start > 1023 and bool(_NETWORK.search(around)))
                 )
 

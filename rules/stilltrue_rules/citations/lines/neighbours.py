@@ -5,7 +5,8 @@ then vouches for numbers that were never right, and only those with a subject gi
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -18,25 +19,31 @@ SAME_OFFSET = 2
 ANY_OFFSET = 3
 
 
-class _Anchor(Struct, frozen=True):
+class _Anchor(Struct, frozen=True, order=True):
     """A citation whose sentence shows whether it was right."""
 
     line: int
-    subject: str
     offset: int
     """From the cited line to the subject; 0 if it was right."""
+    subject: str
 
 
 class Neighbours:
     """The citations of one document that one commit wrote into `file`, as it then was."""
 
-    def __init__(self, citations: Sequence[Citation], file: File) -> None:
+    def __init__(self, citations: Iterable[Citation], file: File) -> None:
+        self._citations = citations
         self._file = file
-        anchors = {anchor for citation in citations if (anchor := self._anchor(citation))}
-        self._anchors = sorted(anchors, key=lambda a: (a.line, a.offset, a.subject))
-        self._offsets = Counter(
-            offset for _, offset in {(a.subject, a.offset) for a in anchors if a.offset}
-        )
+
+    @cached_property
+    def _anchors(self) -> list[_Anchor]:
+        return sorted(set(filter(None, map(self._anchor, self._citations))))
+
+    @cached_property
+    def _offsets(self) -> Counter[int]:
+        """How many subjects were missed by each distance."""
+        missed = {(anchor.subject, anchor.offset) for anchor in self._anchors if anchor.offset}
+        return Counter(offset for _, offset in missed)
 
     def _read(self, citation: Citation, quick: bool) -> sentence.Reading:
         return sentence.read(citation.subjects, self._file, citation.lines, quick)
@@ -44,11 +51,11 @@ class Neighbours:
     def _anchor(self, citation: Citation) -> _Anchor | None:
         reading = self._read(citation, quick=True)
         if reading.holds_subject:
-            return _Anchor(citation.start, reading.subject, 0)
+            return _Anchor(citation.start, 0, reading.subject)
         if reading.stance == "refutes" and reading.tight and reading.found:
             places = [reading.definition.line] if reading.definition else reading.found
             offset = min((line - citation.start for line in places), key=abs)
-            return _Anchor(citation.start, reading.subject, offset) if offset else None
+            return _Anchor(citation.start, offset, reading.subject) if offset else None
         return None
 
     @property

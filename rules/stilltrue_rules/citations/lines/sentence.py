@@ -1,30 +1,30 @@
 """The first witness: whether the cited lines hold what the sentence names."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from stilltrue import File
+from stilltrue import File, fact
 from stilltrue.syntax.symbols import Symbol, symbols
 from stilltrue_rules.citations.lines.citation import Range, Subject
 from stilltrue_rules.citations.lines.follow import has_words
+from stilltrue_rules.citations.lines.source import QUALIFIER, Source, source_of
 
 NEAR = 3  # Within this many lines, where a citation starts is a matter of taste.
 COMMON = 12  # A name that stands on more lines than this says little by standing on one.
 RARE = 3
 SMALL_SCOPE = 80
-LONGEST_BLOCK = 2000
 Stance = Literal["exact", "supports", "silent", "refutes"]
 
 _NAME = re.compile(
-    r"(?:(?:async |export |pub |static )*(?:def|class|fn|func|function|const|type|struct|enum|interface) |@|\.)?"
+    r"(?:(?:async |export |pub |static )*"
+    r"(?:def|class|fn|func|function|const|type|struct|enum|interface) |@|\.)?"
     r"(?P<name>[^\W\d][\w$]*(?:(?:\.|::|#|->)[^\W\d][\w$]*)*)(?:<.*>)?(?P<call>\(.*\))?"
 )
 _SPELT_LIKE_CODE = re.compile(r"[^\W_]_|_[^\W_]|[a-z\d][A-Z]|\W")
-_PREAMBLE = re.compile(r"\s*(?:#|//|/\*|\*|--|@|\[|$)")
 
 
 class Reading(Struct, frozen=True):
@@ -37,6 +37,8 @@ class Reading(Struct, frozen=True):
     tight: bool = False
     rejected: tuple[str, ...] = ()
     declared: bool = False
+    contested: bool = False
+    """Another name next to the citation points somewhere else again."""
 
     @property
     def agrees(self) -> bool:
@@ -48,93 +50,14 @@ class Reading(Struct, frozen=True):
         return self.stance == "exact" or (self.agrees and not self.definition)
 
 
-def _folded(name: str) -> str:
-    return name.replace("_", "").lower()
-
-
-class _Source:
-    """A cited file, indexed as far as the questions need."""
-
-    def __init__(self, file: File) -> None:
-        self.file = file
-        self._found: dict[str, tuple[int, ...]] = {}
-
-    @cached_property
-    def by_name(self) -> dict[str, list[Symbol]]:
-        index: dict[str, list[Symbol]] = {}
-        for symbol in symbols(self.file).symbols:
-            index.setdefault(_folded(symbol.name), []).append(symbol)
-        return index
-
-    def lines_with(self, text: str) -> tuple[int, ...]:
-        """Where the text stands, not as part of a longer word."""
-        if text not in self._found:
-            self._found[text] = tuple(dict.fromkeys(self._search(text)))
-        return self._found[text]
-
-    def _search(self, text: str) -> Iterator[int]:
-        whole, at, line, counted = self.file.text, -1, 1, 0
-        while text and (at := whole.find(text, at + 1)) >= 0:
-            end = at + len(text)
-            if not (_joins(whole[at - 1 : at], text[0]) or _joins(text[-1], whole[end : end + 1])):
-                line += whole.count("\n", counted, at)
-                counted = at
-                yield line
-
-    def definitions(self, name: str) -> list[Symbol]:
-        """`conversation_start` can name `ConversationStart`, where nothing has its own spelling."""
-        parts = re.split(r"\.|::|#|->", name)
-        alike = self.by_name.get(_folded(parts[-1]), [])
-        found = [s for s in alike if s.name == parts[-1]] or (
-            alike if "_" in parts[-1].strip("_") else []
-        )
-        qualified = [s for s in found if f".{s.qualified}".endswith(f".{'.'.join(parts[-2:])}")]
-        found = qualified or found
-        return [s for s in found if s.kind not in ("prototype", "impl")] or found
-
-    def scope_of(self, line: int) -> Symbol | None:
-        around = [
-            s
-            for s in symbols(self.file).symbols
-            if s.start <= line <= s.end and s.end > s.start and s.kind != "field"
-        ]
-        return around[-1] if around else None
-
-    def openers(self, line: int) -> Iterator[int]:
-        """The lines that open the blocks around a line, by indentation, in any language."""
-        lines = self.file.lines
-        depth = None
-        for number in range(min(line, len(lines)), max(0, line - LONGEST_BLOCK), -1):
-            text = lines[number - 1]
-            indent = len(text) - len(text.lstrip())
-            # A line of closing brackets ends a wrapped signature, which starts further up.
-            if (depth is None or indent < depth) and text.lstrip()[:1] not in ")]":
-                yield number
-                if not (depth := indent):
-                    return
-
-    def preamble_start(self, symbol: Symbol) -> int:
-        """The first line of the comments that introduce a definition."""
-        line = symbol.start
-        while (
-            line > 1
-            and self.file.lines[line - 2].strip()
-            and _PREAMBLE.match(self.file.lines[line - 2])
-        ):
-            line -= 1
-        return line
-
-
-def _joins(left: str, right: str) -> bool:
-    return all(letter.isalnum() or letter == "_" for letter in (left, right))
-
-
-_source = lru_cache(maxsize=64)(_Source)
-
-
 def read(subjects: Sequence[Subject], file: File, cited: Range, quick: bool = False) -> Reading:
     """With `quick`, a name in the range is taken as support without parsing the file."""
-    source = _source(file)
+    return _read(file, tuple(subjects), cited, quick)
+
+
+@fact
+def _read(file: File, subjects: tuple[Subject, ...], cited: Range, quick: bool) -> Reading:
+    source = source_of(file)
     readings = []
     for tie in ("declared", "adjacent", "topic"):
         readings += [_read_one(s, source, cited, quick) for s in subjects if s.tie == tie]
@@ -142,7 +65,8 @@ def read(subjects: Sequence[Subject], file: File, cited: Range, quick: bool = Fa
             return min(agreeing, key=lambda reading: reading.stance != "exact")
         if any(reading.stance == "refutes" or reading.found for reading in readings):
             break
-    refuting = next((reading for reading in readings if reading.stance == "refutes"), None)
+    refuters = [reading for reading in readings if reading.stance == "refutes"]
+    refuting = replace(refuters[0], contested=len(refuters) > 1) if refuters else None
     excused = any(reading.stance == "silent" and reading.found for reading in readings)
     if refuting and refuting.tight and not excused:
         return refuting
@@ -164,14 +88,14 @@ def _spellings(text: str) -> tuple[str, list[str]]:
     match = _NAME.fullmatch(text)
     if not match:
         return "", [text, text.strip("\"'"), text.replace("'", '"'), text.replace('"', "'")]
-    return match["name"], [re.split(r"\.|::|#|->", match["name"])[-1]]
+    return match["name"], [QUALIFIER.split(match["name"])[-1]]
 
 
 def _names_file(text: str, file: File) -> bool:
     return f"/{text}." in f"/{file.path}"
 
 
-def _loosely_supports(text: str, source: _Source, cited: Range) -> bool:
+def _loosely_supports(text: str, source: Source, cited: Range) -> bool:
     for spelling in _spellings(text)[1]:
         lines = source.lines_with(spelling) if len(spelling) > 3 else ()
         if len(lines) <= COMMON and any(cited[0] <= line <= cited[1] for line in lines):
@@ -179,12 +103,10 @@ def _loosely_supports(text: str, source: _Source, cited: Range) -> bool:
     return False
 
 
-def _read_one(subject: Subject, source: _Source, cited: Range, quick: bool) -> Reading:
+def _read_one(subject: Subject, source: Source, cited: Range, quick: bool) -> Reading:
     start, end = cited
-    text, tight = subject.text, subject.tie != "topic"
-    declared = subject.tie == "declared"
-    name, spellings = _spellings(text)
-    lines = next(filter(None, map(source.lines_with, spellings)), ())
+    text, tight, declared = subject.text, subject.tie != "topic", subject.tie == "declared"
+    name, lines = _spellings(text)[0], _occurrences(text, source)
     inside = any(start <= line <= end for line in lines)
     if inside and quick and not declared:
         return Reading("supports", text, tight=tight)
@@ -195,36 +117,44 @@ def _read_one(subject: Subject, source: _Source, cited: Range, quick: bool) -> R
         (symbol,) = definitions
         there = symbol.start <= start <= symbol.line
         return Reading(
-            "exact" if there else "refutes", text, symbol, (symbol.line,), True, declared=True
+            "exact" if there else "refutes", text, symbol, (symbol.line,), tight, declared=True
         )
     for symbol in definitions:
         if stance := _against_definition(symbol, source, cited):
             return Reading(stance, text, symbol, (symbol.line,), tight)
-    if inside or (not definitions and lines and set(lines) & set(source.openers(start))):
+    if inside or (lines and not definitions and set(lines) & set(source.openers(start))):
         return Reading("supports", text, tight=tight)
+    return _read_absent(subject, source, cited, definitions)
+
+
+def _read_absent(
+    subject: Subject, source: Source, cited: Range, definitions: list[Symbol]
+) -> Reading:
+    """The cited lines lack the subject. That refutes them only if it clearly stands elsewhere."""
+    text, tight, path = subject.text, subject.tie != "topic", source.file.path
+    lines = _occurrences(text, source)
     if not definitions and _names_file(text, source.file):
         return Reading("silent", rejected=(f"`{text}` names the file, not a place in it",))
     if not lines and not definitions:
-        return Reading("silent", rejected=(f"`{text}` does not occur in {source.file.path}",))
+        return Reading("silent", rejected=(f"`{text}` does not occur in {path}",))
     if _is_close(lines, source, cited):
+        why = f"`{text}` is close to the cited lines, not in them"
+        return Reading("silent", text, found=lines, rejected=(why,))
+    spelt_like_code = bool(_SPELT_LIKE_CODE.search(text))
+    defined = any(s.end > s.start or spelt_like_code or text.isupper() for s in definitions)
+    uses = source.in_code(_spellings(text)[1][0], lines)
+    if defined or (tight and spelt_like_code and len(text) > 3 and uses and len(lines) <= COMMON):
         return Reading(
-            "silent",
-            text,
-            found=lines,
-            rejected=(f"`{text}` is close to the cited lines, not in them",),
+            "refutes", text, definitions[0] if len(definitions) == 1 else None, uses, tight
         )
-    substantial = [
-        s for s in definitions if s.end > s.start or _SPELT_LIKE_CODE.search(text) or text.isupper()
-    ]
-    distinctive = tight and len(text) > 3 and len(lines) <= COMMON and _SPELT_LIKE_CODE.search(text)
-    if substantial or distinctive:
-        return Reading(
-            "refutes", text, definitions[0] if len(definitions) == 1 else None, lines, tight
-        )
-    return Reading("silent", rejected=(f"`{text}` is too common in {source.file.path} to place",))
+    return Reading("silent", rejected=(f"`{text}` has no one place in {path}",))
 
 
-def _against_definition(symbol: Symbol, source: _Source, cited: Range) -> Stance | None:
+def _occurrences(text: str, source: Source) -> tuple[int, ...]:
+    return next(filter(None, map(source.lines_with, _spellings(text)[1])), ())
+
+
+def _against_definition(symbol: Symbol, source: Source, cited: Range) -> Stance | None:
     """How a range stands to a definition; None if they do not touch."""
     start, end = cited
     first = source.preamble_start(symbol)
@@ -251,7 +181,7 @@ def _against_definition(symbol: Symbol, source: _Source, cited: Range) -> Stance
     return "refutes" if slid or (foreign and cuts_other) else "supports"
 
 
-def _is_close(lines: Sequence[int], source: _Source, cited: Range) -> bool:
+def _is_close(lines: Sequence[int], source: Source, cited: Range) -> bool:
     """Whether a use of the subject is just outside the range, or in the same small function."""
     start, end = cited
     defined = {symbol.line for symbol in symbols(source.file).symbols if symbol.end > symbol.start}
@@ -266,9 +196,9 @@ def _is_close(lines: Sequence[int], source: _Source, cited: Range) -> bool:
 
 def stray_name(subjects: Sequence[Subject], file: File) -> str:
     """For lines that hold no subject: a name which suggests that other lines were meant."""
-    source = _source(file)
+    source = source_of(file)
     for subject in subjects:
-        lines = next(filter(None, map(source.lines_with, _spellings(subject.text)[1])), ())
+        lines = _occurrences(subject.text, source)
         telling = 0 < len(lines) <= RARE and _SPELT_LIKE_CODE.search(subject.text)
         if subject.tie == "declared" or (telling and not _names_file(subject.text, file)):
             return subject.text
@@ -276,9 +206,9 @@ def stray_name(subjects: Sequence[Subject], file: File) -> str:
 
 
 def defines(file: File, subjects: Sequence[Subject]) -> bool:
-    """Whether the file defines a name that is tied to the citation."""
-    source = _source(file)
-    names = (_spellings(s.text) for s in subjects if s.tie != "loose")
+    """Whether the file defines a name among the subjects."""
+    source = source_of(file)
+    names = (_spellings(s.text) for s in subjects)
     return any(
         name and source.lines_with(last[0]) and source.definitions(name) for name, last in names
     )

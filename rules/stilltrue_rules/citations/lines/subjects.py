@@ -98,7 +98,7 @@ def attach_subjects(citations: list[Citation], scan: Scan, around: Surroundings)
 
 
 def _names(scan: Scan) -> Iterator[_Name]:
-    """Code spans, bold names, quotations and words spelt like code, apart from paths and numbers."""
+    """Code spans, bold names, quotations and words spelt like code, but no path or number."""
     block = scan.block
     letters = list(block.text)
 

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
@@ -10,6 +11,7 @@ from stilltrue_rules.citations import paths
 from stilltrue_rules.citations.lines import sentence
 from stilltrue_rules.citations.lines.citation import Citation
 
+FAR_SHORT = 20
 MAX_CANDIDATES = 30  # More files of one name than this are not opened to look for the subject.
 
 
@@ -22,6 +24,17 @@ class Target(Struct, frozen=True):
     rivals: tuple[str, ...] = ()
     """The files that it may equally mean. If there are any, the other fields are empty."""
 
+    @property
+    def file(self) -> File | None:
+        """The version that the number was written for, as far as that is known."""
+        return self.then or self.now
+
+    def is_named_by(self, written: str) -> bool:
+        name = posixpath.basename(written)
+        return self.renamed or any(
+            file and file.path.endswith(name) for file in (self.then, self.now)
+        )
+
 
 class Targets:
     """Resolves the citations of one document."""
@@ -31,16 +44,33 @@ class Targets:
         self._history = workspace.history
         self._document = document
 
-    def find(
-        self, citation: Citation, written: str, commit: str | None, today: bool = True
-    ) -> Target:
-        """With `today` false, only the file at the commit is wanted."""
+    def of(self, citation: Citation, commit: str | None, today: bool = True) -> Target | None:
+        """None if the number belongs to no path. Without `today`, only `then` is filled in."""
+        target = self._find(citation, citation.path, commit, today) if citation.path else None
+        if citation.has_own_path or (target and _reading(citation, target).agrees):
+            return target
+        for path in _modules_named(citation):
+            other = self._find(citation, path, commit, today)
+            if other.file and sentence.defines(other.file, citation.ties):
+                return other
+        for path in citation.others if citation.ties else ():
+            other = self._find(citation, path, commit, today)
+            if (reading := _reading(citation, other)).agrees and reading.tight:
+                return other
+        # If the nearest file never had such a line, the number is about something else.
+        if target and target.file and citation.start > len(target.file.lines):
+            doubtful = citation.worded or citation.others
+            if citation.port_like or (doubtful and (commit or citation.binding == "weak")):
+                return None
+        return target
+
+    def _find(self, citation: Citation, written: str, commit: str | None, today: bool) -> Target:
         workspace, document = self._workspace, self._document.path
         if citation.binding == "link" and not written.startswith((".", "/")):
             written = f"./{written}"
         current = paths.present(workspace, written, document)
         if commit and (old := self._at(commit, written, current)):
-            settled = self._settle(citation, old)
+            settled = self._settle(citation, old, as_written=True)
             if len(settled) > 1:
                 return Target(rivals=tuple(file.path for file in settled))
             return self._today(settled[0], current) if today else Target(then=settled[0])
@@ -96,28 +126,36 @@ class Targets:
         path = self._history.renamed(former[0]) if len(former) == 1 else None
         return Target(None, self._workspace.file(path), renamed=True) if path else Target()
 
-    def _settle(self, citation: Citation, files: list[File]) -> list[File]:
-        """Narrow by evidence, for as long as some file passes each test."""
-        cited, subjects = (citation.start, citation.end), citation.subjects
-        tests = (
-            lambda file: citation.start <= len(file.lines),
-            lambda file: (r := sentence.read(subjects, file, cited, quick=True)).agrees and r.tight,
-            lambda file: sentence.defines(file, subjects),
-            lambda file: self._is_named_in_full(file.path, files),
-        )
+    def _settle(
+        self, citation: Citation, files: list[File], as_written: bool = False
+    ) -> list[File]:
+        """Narrow by evidence. `as_written` says that the files are of the citation's own day."""
+        if len(files) < 2:
+            return files
+
+        def holds_subject(file: File) -> bool:
+            return _reading(citation, Target(file)).agrees
+
+        def is_named(file: File) -> bool:
+            return self._is_named_in_full(file.path, files)
+
         if len(files) > MAX_CANDIDATES:
-            tests = tests[-1:]  # type: ignore[assignment]
-        narrowed, evidence = files, False
-        for number, test in enumerate(tests):
-            if len(narrowed) > 1 or (len(files) > 1 and not evidence):
-                try:
-                    passing = list(filter(test, narrowed))
-                except UnreadableError:
-                    continue
-                # Length rules files out, but a stale number fits the wrong file as easily.
-                evidence |= bool(passing) and (number > 0 or len(tests) == 1)
-                narrowed = passing or narrowed
-        return narrowed if evidence else files
+            return _passing(files, is_named) or files
+        long_enough = _passing(files, lambda file: citation.start <= len(file.lines)) or files
+        narrowed, evidence = long_enough, False
+        for test in (
+            lambda file: holds_subject(file) and _reading(citation, Target(file)).tight,
+            lambda file: sentence.defines(file, citation.ties),
+            is_named,
+            lambda file: holds_subject(file) or sentence.defines(file, citation.subjects),
+        ):
+            if passing := _passing(narrowed, test):
+                narrowed, evidence = passing, True
+                if len(narrowed) == 1:
+                    break
+        # A stale number fits the wrong file as easily, so length alone settles only a wide miss.
+        plausible = _passing(files, lambda file: citation.start <= 2 * len(file.lines) + FAR_SHORT)
+        return narrowed if evidence or (as_written and plausible == narrowed) else files
 
     def _is_named_in_full(self, path: str, files: list[File]) -> bool:
         """Whether the document has enough of this path to tell it from the others."""
@@ -128,3 +166,25 @@ class Targets:
                 text = self._document.text
                 return tail in text and bool(re.search(rf"(?<![\w-]){re.escape(tail)}", text))
         return False
+
+
+def _passing(files: list[File], test: Callable[[File], bool]) -> list[File]:
+    """No file passes if one cannot be read, since that might be the one."""
+    try:
+        return list(filter(test, files))
+    except UnreadableError:
+        return []
+
+
+def _reading(citation: Citation, target: Target) -> sentence.Reading:
+    if not target.file:
+        return sentence.Reading("silent")
+    return sentence.read(citation.subjects, target.file, citation.lines, quick=True)
+
+
+def _modules_named(citation: Citation) -> Iterator[str]:
+    """In "`store.save()`, line 12", the name says which file is meant."""
+    suffix = posixpath.splitext(citation.path)[1] or ".py"
+    for subject in citation.ties:
+        if qualified := re.fullmatch(r"(\w+)(?:\.|::)\w+(?:\(.*\))?", subject.text):
+            yield qualified[1] + suffix

@@ -15,7 +15,17 @@ from stilltrue_rules.citations.lines.neighbours import Neighbours
 from stilltrue_rules.citations.lines.sentence import Reading
 
 Finding = Literal[
-    "ok", "unknown", "moved", "misplaced", "gone", "replaced", "left", "outside", "blank", "slid"
+    "ok",
+    "unknown",
+    "moved",
+    "misplaced",
+    "gone",
+    "replaced",
+    "left",
+    "outside",
+    "blank",
+    "slid",
+    "renamed",
 ]
 _CLOSERS = " \t)]};,"
 
@@ -29,6 +39,11 @@ class Judgement(Struct, frozen=True):
     """With `file`, where the cited code is now."""
     doubt: str = ""
     """Why a repair to that place would be unsafe."""
+
+    @property
+    def stands(self) -> bool:
+        """Whether nothing refutes the citation."""
+        return self.finding in ("ok", "unknown")
 
 
 def weigh_sentence(citation: Citation, file: File, quick: bool = False) -> Judgement:
@@ -65,6 +80,8 @@ def _place_of_subject(reading: Reading, cited: Range, file: File) -> tuple[Range
         lines = (symbol.line, symbol.line if start == end else symbol.end)
         if not reading.tight:
             return lines, "the name comes from the heading or the row, not from the sentence"
+        if reading.contested:
+            return lines, "the sentence names more than one thing"
         if start != end and abs((end - start) - (symbol.end - symbol.line)) > 1:
             return lines, "the range may have meant a part of the definition"
         if start == end and nearest and not symbol.start - sentence.NEAR <= nearest <= symbol.end:
@@ -72,7 +89,7 @@ def _place_of_subject(reading: Reading, cited: Range, file: File) -> tuple[Range
         return lines, ""
     if nearest is None:
         return None, ""
-    unique = len(reading.found) == 1 and start == end
+    unique = len(reading.found) == 1 and start == end and not reading.contested
     lines = (nearest, min(nearest + max(0, end - start), len(file.lines)))
     return lines, "" if unique else "the name fits more than one place"
 
@@ -135,7 +152,7 @@ def _weigh_alone(
 
 
 def _unmoved(citation: Citation, then: File, now: File, today: Judgement) -> Judgement:
-    if today.finding not in ("ok", "unknown"):
+    if not today.stands:
         return today
     if not today.reading.agrees and then.digest != now.digest:
         before = sentence.read(citation.subjects, then, (citation.start, citation.end), quick=True)
