@@ -1,7 +1,8 @@
-import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from random import Random
 
+import pytest
+
+from stilltrue import RefusedError
 from stilltrue.engine.edits import edited
 from stilltrue_rules.boxes.gates import grade_section
 from stilltrue_rules.boxes.scanner import scan
@@ -9,15 +10,8 @@ from stilltrue_rules.boxes.stamps import Signature
 from stilltrue_rules.boxes.ticking import Order, tick
 from tests.boxes.gfm import file_of, ours, theirs
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=400)
-
-
-def joined(*choices):
-    return st.tuples(*map(st.sampled_from, choices)).map("".join)
-
-
-INDENTS = ["", "", "", "  ", "  ", " ", "   ", "    ", "      "]
-ITEMS = joined(
+INDENTS = ["", "", "", "", "  ", "  ", " ", "   ", "    ", "      "]
+ITEM = (
     INDENTS,
     ["-", "-", "*", "+", "1.", "1)", "2.", "10."],
     [" ", " ", " ", "  ", "\t", ""],
@@ -25,32 +19,37 @@ ITEMS = joined(
     [" a", " a", " a", "\ta", "a", "(url)", ""],
 )
 FENCES = ["```", "````", "~~~", "```py"]
-HTML = ["<!--", "-->", "<!-- c -->", "<div>", "</div>", "<must>", "<pre>", "</pre>"]
-OTHERS = joined(INDENTS, ["", "", "", "text", "### h", "---", "> quote", *FENCES, *HTML])
-DOCUMENTS = st.lists(ITEMS | ITEMS | OTHERS, min_size=3, max_size=14).map(
-    lambda lines: "# EXIT\n\n" + "\n".join(lines) + "\n"
-)
+HTML = ["<!--", "-->", "<!-- c -->", "<div>", "</div>", "<Note>", "<PRE>", "</pre>"]
+OTHER = (INDENTS, ["", "", "", "text", "### h", "***", "> quote", *FENCES, *HTML])
 
 
-@seeded
-@given(DOCUMENTS)
-def test_generated_documents_have_the_boxes_that_cmark_gfm_finds(text):
-    assert ours(text) == theirs(text)
+def documents(seed, count):
+    random = Random(seed)
+    for _ in range(count):
+        shapes = random.choices([ITEM, OTHER], [3, 2], k=random.randint(2, 12))
+        yield "# EXIT\n\n" + "".join("".join(map(random.choice, s)) + "\n" for s in shapes)
 
 
-@seeded
-@given(DOCUMENTS)
-def test_whatever_is_ticked_is_counted_by_the_gate(text):
-    file = file_of(text)
-    if not scan(file).boxes or any(
-        "fence" in c.message for c in grade_section(file, "EXIT", False)
-    ):
-        return
-    ticking = tick(file, False, Order(None, True, "EXIT", Signature("", "2026-01-31", False)))
-    after = edited(file, ticking.edits).decode()
-    met = [c.span.line for c in grade_section(file_of(after), "EXIT", False) if c.verdict == "ok"]
-    assert met == sorted(box.line for box in (ticking.moved | ticking.unchanged).values())
-    assert sum(a != b for a, b in zip(text, after, strict=True)) == len(ticking.moved)
+def test_generated_documents_have_the_boxes_that_cmark_gfm_finds():
+    assert [text for text in documents(1, 3000) if ours(text) != theirs(text)] == []
+
+
+def test_whatever_is_ticked_is_counted_by_the_gate():
+    order = Order(None, True, "EXIT", Signature("", "2026-01-31", False))
+    ticked = 0
+    for text in documents(2, 1000):
+        file = file_of(text)
+        try:
+            ticking = tick(file, False, order)
+        except RefusedError:
+            continue
+        after = edited(file, ticking.edits).decode()
+        claims = grade_section(file_of(after), "EXIT", False)
+        met = [claim.span.line for claim in claims if claim.verdict == "ok"]
+        assert met == sorted(box.line for box in (ticking.moved | ticking.unchanged).values())
+        assert sum(a != b for a, b in zip(text, after, strict=True)) == len(ticking.moved)
+        ticked += len(ticking.moved)
+    assert ticked > 200
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,8 @@ TESTS = {
     "cart_test.go": "func TestTotal(t *testing.T) {}\n",
 }
 CODE = b"total = 1\n"
-DIGEST = f'  freshness: content\n  scope_digest:\n    - {{ path: src/cart.py, blob: "sha1:{blob_id(CODE)}" }}\n'
+ENTRY = f'{{ path: src/cart.py, blob: "sha1:{blob_id(CODE)}" }}'
+DIGEST = f"  freshness: content\n  scope_digest:\n    - {ENTRY}\n"
 OPEN = {TASK: task([FREEZE, BRIEF, RUN], "build"), RECEIPT: receipt(more=DIGEST)}
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from stilltrue.testing import assert_example, assert_rule
 from stilltrue_rules.nodes.node_schema import RULE
-from tests.nodes.bundles import BODY, FREEZE, HEALTHY, RULES, TASK, faults, stamp, task
+from tests.nodes.bundles import BODY, FREEZE, HEALTHY, RECEIPT, RULES, TASK, faults, stamp, task
 
 SOURCES = stamp("gate", ", outcome: PASS, kind: sources")
 BUDGETED = BODY.replace("scope: <files>", "budget: 10 searches")
@@ -54,12 +54,12 @@ def test_a_bundle_whose_index_is_marked_as_generated_is_still_checked():
     ],
 )
 def test_one_deleted_or_forged_thing(old, new, line, said):
-    assert said in faults(RULE, {TASK: task().replace(old, new)}, line)
+    assert said in faults(RULE, {TASK: task().replace(old, new), RECEIPT: None}, line)
 
 
 def test_a_stamp_that_swallows_the_next_is_reported_with_it():
     stamps = (FREEZE.replace(" }", ""), SOURCES)
-    assert "does not read" in faults(RULE, {TASK: task(stamps)}, 9, 10).replace("malformed", "")
+    assert "does not read" in faults(RULE, {TASK: task(stamps)}, 9, 10)
 
 
 @pytest.mark.parametrize(
@@ -110,5 +110,6 @@ def test_an_explore_task_closes_on_cited_findings(findings, lines):
 
 def test_front_matter_nested_past_the_limit_is_refused():
     files = HEALTHY | {TASK: task(more="a: " + "[" * 60 + "]" * 60 + "\n")}
-    finds = [".add/tasks/cart.d/runs/1.md:3 drift"]
-    assert_rule(RULE, files, finds=finds, blockers=["unreadable-document"], git=False)
+    assert_rule(
+        RULE, files, finds=[f"{RECEIPT}:3 drift"], blockers=["unreadable-document"], git=False
+    )

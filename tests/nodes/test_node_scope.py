@@ -61,7 +61,7 @@ def test_a_task_that_closed_earlier_covers_nothing_and_one_that_closes_now_does(
     stamps = [stamp("freeze", authority="human"), stamp("gate", ", outcome: PASS", "human")]
     closed = {TASK: task(stamps, scope="src/auth")}
     assert_rule(RULE, HEALTHY | closed, uncommitted=SECRET, finds=UNDECLARED)
-    assert_rule(RULE, HEALTHY, uncommitted=SECRET | closed, finds=[])
+    assert_rule(RULE, HEALTHY | frozen("human"), uncommitted=SECRET | closed, finds=[])
 
 
 def test_striking_the_path_out_in_the_same_change_does_not_help():

@@ -4,10 +4,9 @@ import subprocess
 import sys
 from importlib.metadata import distribution
 from importlib.util import module_from_spec, spec_from_file_location
+from random import Random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from stilltrue_rules.nodes.frontmatter import parse
 from tests.boxes.commands import command
@@ -115,20 +114,20 @@ VALUES = [
     ">",
     "|",
 ]
-LINES = st.tuples(
-    st.sampled_from(["", "", "  ", "  ", "    "]),
-    st.sampled_from(["a: ", "b: ", "c: ", "- ", "- ", "# ", ""]),
-    st.sampled_from(VALUES),
-).map("".join)
+LINE = (["", "", "  ", "  ", "    "], ["a: ", "b: ", "c: ", "- ", "- ", "# ", ""], VALUES)
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=500)
-@given(st.lists(LINES, max_size=8))
-def test_generated_front_matter_is_read_as_add_reads_it(engine, lines):
-    text = "\n".join(["type: Task", *lines])
-    ours = {entry.key: entry.value for entry in parse("a.md", text).entries}
-    theirs = engine.parse(f"---\n{text}\n---\n")[0]
-    # ADD also makes keys of stray items and their text, which nothing looks up.
-    assert [ours.get(key) for key in "abc"] == [theirs.get(key) for key in "abc"] or "- " in str(
-        theirs
-    )
+def without_stray_items(value):
+    """ADD makes keys of items that belong to no list. Nothing looks them up."""
+    if not isinstance(value, dict):
+        return value
+    return {k: without_stray_items(v) for k, v in value.items() if not k.startswith("- ")}
+
+
+def test_generated_front_matter_is_read_as_add_reads_it(engine):
+    random = Random(1)
+    for _ in range(3000):
+        lines = ("".join(map(random.choice, LINE)) for _ in range(random.randint(1, 8)))
+        text = "\n".join(["type: Task", *lines])
+        ours = {entry.key: entry.value for entry in parse("a.md", text).entries}
+        assert ours == without_stray_items(engine.parse(f"---\n{text}\n---\n")[0]), text

@@ -12,7 +12,7 @@ from stilltrue_rules.nodes.testfiles import is_test
 # The brackets of a box at the start of a string, after a list marker, or in a regex.
 _MAY_RECOGNISE = re.compile(
     r"""\[(?:(?:(?<=["']\[)|(?<=[-*+] \[))[ xX]\]"""
-    r"|(?<=\\\[)(?:\(\?P<\w+>|[(?:\[]{0,5})(?:[ xX]|\\s[\\xX|)\]]|\.\)?\\))"
+    r"|(?<=\\\[)(?:\(\?P<\w+>|[(?:\[]){0,5}+(?:[ xX]|\\s[\\xX|)\]]|\.\)?\\|\^\\]]\)))"
 )
 
 

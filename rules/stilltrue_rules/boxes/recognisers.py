@@ -10,7 +10,7 @@ from stilltrue.syntax.python import parse
 _REGEX_BOX = re.compile(r"\\\[(?P<mark>(?:\(\?P<\w+>|\\[sSw]|[ xX~!/.?*+|():^\[\]-]){1,24}?)\\\]")
 _PLAIN_BOX = re.compile(r"\s*(?P<marker>[-*+] )?\[(?P<mark>[ xX])\] ?")
 _MARKER_BEFORE = re.compile(r"(?:[-*+][\])]*|\^)(?:\\[st]|[ \[\]()?:+*]|\{[\d,]+\}|P<\w+>)*$")
-_PARTICULAR_TEXT = re.compile(r"(?:\\s|[ +*])*[A-Za-z]{2}")
+_PARTICULAR_TEXT = re.compile(r"(?:\\s|[ +*])*[A-Za-z][A-Za-z ]")
 _REGEX_CALLS = {"compile", "match", "fullmatch", "search", "findall", "finditer", "split"}
 _REGEX_EDITS = {"sub", "subn"}
 _STRING_CALLS = {"startswith", "count", "find", "index", "replace"}
