@@ -146,8 +146,12 @@ class _Alignment:
         above, below = self._nearest_anchor(number, -1), self._nearest_anchor(number, 1)
         runs = sorted(filter(None, (self._run(above, number), self._run(below, number))))
         if runs:
-            agreed = runs[0][1] == runs[-1][1]
-            return runs[0][1], agreed or 2 * runs[0][0] < runs[1][0]
+            line = self.old.lines[number]
+            agreed = runs[0][1] == runs[-1][1] or 2 * runs[0][0] < runs[1][0]
+            # Only a real anchor tells a line from its new copy; the file's ends do not.
+            unanchored = above[0] < 0 and below[0] >= len(self.old.lines)
+            copied = unanchored and self.new.counts[line] > self.old.counts[line] > 0
+            return runs[0][1], agreed and not copied
         return self._between(number, above, below) or self._alone(number)
 
     def _run(self, anchor: tuple[int, int], number: int) -> tuple[float, int] | None:

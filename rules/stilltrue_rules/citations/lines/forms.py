@@ -36,6 +36,7 @@ _NEXT_TIGHT = re.compile(r"[,/](?=L?[1-9])|,\s+(?=L[1-9]|[1-9][\d–-]*(?:[`),;]
 _NEXT_WORDED = re.compile(
     r"/|(?:,\s*|,?\s+(?:and|&)\s+)(?=[1-9][\d–-]*(?:[`),;:]|\.?$|\.\s|\s+(?:and|&)\s|\s+(?:of|in)\s+\D))"
 )
+_NEXT_OF_SEVERAL = re.compile(rf"{_NEXT_WORDED.pattern}|,?\s+(?:and|&)\s+(?=[1-9])")
 _APPROXIMATE = re.compile(r"(?:~|≈|\b(?:around|about|near|roughly|approx\w*\.?|command|per))\s*\Z")
 _PORTS = {80, 443, 3000, 3001, 3306, 4200, 5000, 5173, 5432, 6379, 8000, 8080, 8081, 8443, 8888}
 HIGH_PORTS = 9000  # Few files are this long.
@@ -160,8 +161,9 @@ class Scan:
                 continue
             # The claim is placed on the line that holds its number.
             start = base + lead.end() if "\n" in lead[0] else start
+            worded = _NEXT_OF_SEVERAL if "s" in lead[0] else _NEXT_WORDED
             for citation in self._ranges(
-                start, lead.end(), _NEXT_WORDED if lead["word"] else _NEXT_TIGHT
+                start, lead.end(), worded if lead["word"] else _NEXT_TIGHT
             ):
                 citation.binding, citation.worded = "none", bool(lead["word"])
                 around = before + text[lead.end() : lead.end() + 40]

@@ -1,0 +1,129 @@
+"""What the sentence proves when history has nothing against a citation."""
+
+import pytest
+
+from tests.citations.store import PADDING, STORE, graded
+
+
+def born(text, **expected):
+    return graded({"store.py": STORE, "a.md": text + "\n"}, **expected)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "`save_record` (`store.py:12-15`) writes it.",
+        "`save_record` (`store.py:14`) renames.",
+        "`write_atomically` at store.py:14 renames.",
+        "store.py:19 (`RecordCache.evict_oldest`) drops one.",
+        "`record_cache` (store.py:18) holds them.",
+        "| Step | Where |\n|---|---|\n| `save_record` | store.py:12 |",
+    ],
+)
+def test_a_definition_a_statement_or_a_use_confirms(text):
+    (result,) = born(text, finds=[]).results
+    assert result.claim.basis == ("history", "subject")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Unlike `save_record`, reading is lazy (`store.py:7`).",
+        "`store` (`store.py:7`) reads it.",
+        "`missing_name` (`store.py:7`) reads it.",
+    ],
+)
+def test_a_name_that_is_loose_or_has_no_place_never_refutes(text):
+    (result,) = born(text, finds=[]).results
+    assert result.claim.basis == ("history",)
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong", "right"),
+    [
+        ("`save_record` (`store.py:{}`) writes it.", "6-9", "12-15"),
+        ("`save_record` (`store.py:{}`) writes it.", "11-14", "12-15"),
+        ("The `RETRY_LIMIT` constant at store.py:{} caps it.", "19", "3"),
+        ("[`save_record`](store.py#L{}) writes it.", "6", "12"),
+        ("---\nname: save_record\nsource: store.py#L{}\n---", "14", "12"),
+    ],
+)
+def test_a_citation_that_was_wrong_from_birth_is_repaired_by_its_subject(text, wrong, right):
+    line = text[: text.index("{")].count("\n") + 1
+    fixed = {"a.md": text.format(right) + "\n"}
+    born(text.format(wrong), finds=[f"a.md:{line} drift"], fixed=fixed)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "`save_record` (`store.py:7-8`) writes it.",
+        "`save_record` / `evict_oldest` (`store.py:3`) write it.",
+        "## `save_record`\nSource: store.py:6",
+    ],
+)
+def test_a_repair_that_only_guesses_is_unsafe(text):
+    line = text.count("\n") + 1
+    (result,) = born(text, finds=[f"a.md:{line} drift"], fixed={"a.md": text + "\n"}).results
+    assert not result.claim.fix.safe
+
+
+@pytest.mark.parametrize("numbers", ["99", "20-99", "10", "9-7"])
+def test_lines_that_hold_nothing_are_drift(numbers):
+    born(f"See `store.py:{numbers}`.", finds=["a.md:1 drift"])
+
+
+def test_an_enclosing_block_supports_in_a_language_without_an_index():
+    code = "def parseEntry (x) :=\n" + "".join(f"  let v{n} := {n}\n" for n in range(9))
+    graded({"zip.lean": code, "a.md": "`parseEntry` (zip.lean:9) checks.\n"}, finds=[], ok=1)
+
+
+def test_citations_between_two_that_slid_alike_slid_too():
+    text = "`load_record` (store.py:6)\n\nIt parses at store.py:8.\n\n`save_record` (store.py:12)\n"
+    finds = ["a.md:1 drift", "a.md:3 drift", "a.md:5 drift"]
+    claim = graded({"store.py": PADDING + STORE, "a.md": text}, finds=finds).results[1].claim
+    assert (claim.basis, claim.actual.start, claim.fix.safe) == (("neighbours",), 38, False)
+
+
+def test_one_wrong_neighbour_condemns_nothing():
+    born("`save_record` (store.py:3)\n\nIt parses at store.py:8.", finds=["a.md:1 drift"], ok=1)
+
+
+def test_with_neither_witness_it_is_unverified_and_says_what_it_saw():
+    text = "Unlike `save_record`, reading is lazy (`store.py:7`)."
+    report = born(text, git=False, finds=["a.md:1 unverified"], blockers=["missing-history"])
+    above, below, rejected = report.results[0].claim.evidence
+    assert "`load_record` at 6-9" in above
+    assert "`save_record` at 12-15" in below
+    assert "`save_record` is not next to the citation" in rejected
+    assert report.summary.checked == 0
+
+
+def test_a_file_that_does_not_parse_is_unverified():
+    files = {"store.py": STORE + "def broken(:\n", "a.md": "`load_record` (store.py:6)\n"}
+    graded(files, finds=["a.md:1 unverified"])
+
+
+TWINS = {"a/store.py": STORE, "b/store.py": STORE.replace("load_record", "read_row")}
+
+
+@pytest.mark.parametrize(
+    ("text", "path"),
+    [
+        ("`read_row` (store.py:6)", "b/store.py"),
+        ("All in `b/store.py`.\n\nSee store.py:7.", "b/store.py"),
+        ("Once `load_record` has it, we parse (store.py:8).", "a/store.py"),
+    ],
+)
+def test_evidence_settles_an_ambiguous_name(text, path):
+    (result,) = graded(TWINS | {"a/notes.md": text + "\n"}, finds=[]).results
+    assert result.claim.cited.path == path
+
+
+def test_nearness_does_not_settle_an_ambiguous_name():
+    graded(TWINS | {"a/notes.md": "See store.py:7.\n"}, finds=["a/notes.md:1 unverified"])
+
+
+def test_a_file_that_was_far_too_short_is_no_rival():
+    files = {"store.py.d/store.py": "pass\n", "b/store.py": PADDING + STORE}
+    graded(files | {"a.md": "See store.py:37.\n"}, finds=[], ok=1)
