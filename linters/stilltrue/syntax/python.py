@@ -50,7 +50,8 @@ def source(file: File, node: Located) -> str:
     return file.text[file.offset(at.line, at.column) : file.offset(at.end_line, at.end_column)]
 
 
-@lru_cache(maxsize=256)
+# Trees are large, and keeping many of them slows the parser.
+@lru_cache(maxsize=1)
 def _parse(file: File) -> ast.Module | tuple[int, str]:
     try:
         try:

@@ -1,0 +1,1 @@
+"""Reading one Python file into a `Module`. Only a cache miss imports this package."""
