@@ -89,7 +89,7 @@ def test_a_summary_may_count_the_whole_document_or_the_part_that_it_names():
     text = "# Plan\n## Summary\nProgress: {}/5\n" + body
     check(text.format(1), ["a.md:3 drift"], text.format(3))
     text = "# Plan\n{} exit criteria met\n" + body
-    check(text.format("0/2"), ["a.md:2 drift"], text.format("1/1"))
+    check(text.format("0/1"), ["a.md:2 drift"], text.format("1/1"))
 
 
 def test_history_shows_that_bare_figures_were_a_tally():
@@ -126,3 +126,17 @@ def test_a_percentage_may_be_rounded_either_way_but_not_up_to_everything():
         check(f"Progress: {percent}%\n- [x] a\n- [x] b\n- [ ] c\n", [], ok=1)
     boxes = "- [x] a\n" * 300 + "- [ ] b\n"
     check(f"Progress: 100%\n{boxes}", ["a.md:1 drift"], f"Progress: 99%\n{boxes}")
+
+
+@pytest.mark.parametrize(
+    ("line", "finds"),
+    [("Progress: 3/5", ["a.md:2 drift"]), ("Progress: 9/12", []), ("Status: 85% complete", [])],
+)
+def test_a_status_line_far_from_the_boxes_must_be_plausible_for_them(line, finds):
+    check(f"# Report\n{line}\n## Checklist\n{TWO_OF_FOUR}", finds, ok=0)
+
+
+def test_a_report_is_not_summed_up_by_a_checklist_somewhere_in_it():
+    prose = "It went well.\n" * 12
+    check(f"# Report\nStatus: 100% complete\n{prose}## Next steps\n{TWO_OF_FOUR}", [], ok=0)
+    check(f"## Checks\n{TWO_OF_FOUR}## Summary\nProgress: 3/4 phases\n", [], ok=0)

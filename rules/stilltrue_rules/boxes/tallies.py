@@ -1,7 +1,7 @@
 """The tallies of a document, each with the boxes that it may be counting."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import takewhile
@@ -32,13 +32,20 @@ class Count(NamedTuple):
 
 class Tally:
     def __init__(
-        self, line: int, place: Place, wording: Wording, extents: Sequence[Sequence[Item]]
+        self,
+        line: int,
+        place: Place,
+        wording: Wording,
+        extents: Sequence[Sequence[Item]],
+        is_beside_boxes: bool,
     ) -> None:
         self.line = line
         self.place = place
         self.wording = wording
         self.extents = extents
         """What it may count: first what stands under it, then any wider parts of the document."""
+        self.is_beside_boxes = is_beside_boxes
+        """False for a progress line that a heading parts from every box."""
 
     @cached_property
     def counts(self) -> list[Count]:
@@ -70,9 +77,11 @@ class Tally:
         return close and (float(written) < 100 or part == total)
 
     @property
-    def fitting(self) -> Count | None:
+    def proof(self) -> Count | None:
         """The count that shows this to be a tally: it agrees, or at least has the same total."""
-        same_total = (count for count in self.counts if count.total == self.wording.total)
+        # Somewhere in a long document, some boxes will have any small total by chance.
+        telling = self.is_beside_boxes or self.wording.certainty == "plain"
+        same_total = (c for c in self.counts if telling and c.total == self.wording.total)
         return next(filter(self.agrees, self.counts), None) or next(same_total, None)
 
 
@@ -127,7 +136,18 @@ class _Reader:
             elif self._between(line - 1, line):
                 return
         for wording in wordings(text, place, bool(titled)):
-            yield Tally(line, place, wording, self._extents(line, place, wording, titled))
+            extents = self._extents(line, place, wording, titled)
+            yield Tally(line, place, wording, extents, place != "line" or self._has_boxes(line))
+
+    def _started(self, line: int) -> int:
+        """How many sections start at or before the line."""
+        return bisect_right(self._sections, line, key=lambda section: section.line)
+
+    def _has_boxes(self, line: int) -> bool:
+        """Whether any stand between the headings on either side of the line."""
+        at = self._started(line)
+        last = self._sections[at].line if at < len(self._sections) else len(self._file.lines)
+        return bool(self._between(self._sections[at - 1].line, last))
 
     def _list_under(self, index: int, line: int) -> list[Item]:
         """The boxes nested in the item that starts here, or in the list that follows the line."""
@@ -143,7 +163,7 @@ class _Reader:
     ) -> list[list[Item]]:
         if place == "item":
             return [titled]
-        begun = self._sections[: bisect_left(self._sections, line + 1, key=lambda s: s.line)]
+        begun = self._sections[: self._started(line)]
         around = [section for section in reversed(begun) if line <= section.end_line]
         own, *wider = (self._between(section.line, section.end_line) for section in around)
         below = self._between(line, around[0].end_line)

@@ -27,17 +27,17 @@ def proven_tallies(workspace: Workspace, file: File) -> tuple[list[Proven], list
     every = tallies(file)
     proven, doubtful, unknown = [], [], []
     for tally in every:
-        fitting = tally.fitting
-        if fitting and tally.agrees(fitting):
-            proven.append(Proven(tally, fitting, True, ""))
+        proof = tally.proof
+        if proof and tally.agrees(proof):
+            proven.append(Proven(tally, proof, True, ""))
         elif tally.wording.certainty != "plain" and _numbers_a_series(tally, every):
             continue
-        elif fitting:
-            proven.append(Proven(tally, fitting, True, "its total is the number of boxes"))
+        elif proof:
+            proven.append(Proven(tally, proof, True, "its total is the number of boxes"))
         elif tally.counts or tally.wording.certainty != "loose":
             doubtful.append(tally)
     for tally, (known, then) in zip(doubtful, _as_written(workspace, file, doubtful), strict=True):
-        if found := _by_history(tally, then) or _by_wording(tally, every):
+        if found := _by_history(tally, then) or _by_wording(file, tally, every):
             proven.append(found)
         elif not known and tally.counts and tally.wording.certainty == "set off":
             unknown.append(tally)
@@ -70,7 +70,7 @@ def _as_written(
         return
     for mark, origin in zip(marks, origins, strict=True):
         then = (
-            tally.fitting
+            tally.proof
             for tally in versions.get((origin.commit or "", origin.path), ())
             if (tally.line, tally.wording.figures[0]) == (origin.line, mark.text)
         )
@@ -86,24 +86,39 @@ def _by_history(tally: Tally, then: Count | None) -> Proven | None:
     return Proven(tally, count or next(iter(tally.counts), None), bool(count), evidence)
 
 
-def _by_wording(tally: Tally, every: list[Tally]) -> Proven | None:
+def _by_wording(file: File, tally: Tally, every: list[Tally]) -> Proven | None:
     own = [count for count in tally.counts if count.way[0] == 0]
     if not own:
         return None
-    count, total = own[0], tally.wording.total
-    if tally.wording.certainty == "plain":
+    count, certainty = own[0], tally.wording.certainty
+    plausible = _is_plausible(tally, count)
+    # A status line at the top of a report is often about something other than a later checklist.
+    if certainty == "plain" and (
+        tally.is_beside_boxes or (plausible and _is_checklist(file, count))
+    ):
         one_way = len({(other.done, other.total) for other in own}) == 1
-        # A total far from the number of boxes may count something else.
-        near = total is None or abs(total - count.total) <= max(2, count.total // 4)
-        return Proven(tally, count, one_way and near, "its wording says that it counts them")
-    if total is None and tally.wording.certainty == "set off" and _is_share(tally, count, every):
+        certain = one_way and (plausible or not tally.wording.total)
+        return Proven(tally, count, certain, "its wording says that it counts them")
+    is_share = certainty == "set off" and not tally.wording.total and plausible and count.done
+    if is_share and not _is_weight(tally, every):
         return Proven(tally, count, True, f"it is a share of {count.total} boxes")
     return None
 
 
-def _is_share(tally: Tally, count: Count, every: list[Tally]) -> bool:
-    """Whether `(75%)` is a figure that these boxes can give, and no weight in a marking scheme."""
+def _is_plausible(tally: Tally, count: Count) -> bool:
+    """Whether the total is near the number of boxes, or the percentage one that they can give."""
+    if total := tally.wording.total:
+        return abs(total - count.total) <= max(2, count.total // 4)
+    return any(tally.percent_fits(part, count.total) for part in range(count.total + 1))
+
+
+def _is_checklist(file: File, count: Count) -> bool:
+    """Whether the boxes make up a good part of the document: one line of text in three."""
+    return 3 * count.total >= sum(bool(line.strip()) for line in file.lines)
+
+
+def _is_weight(tally: Tally, every: list[Tally]) -> bool:
+    """As in a marking scheme, whose percentages add up to 100."""
     peers = (t.wording.figures["percent"] for t in every if t.place == tally.place)
     weights = [int(re.split("[.,]", percent)[0]) for percent in peers if percent]
-    possible = any(tally.percent_fits(part, count.total) for part in range(count.total + 1))
-    return possible and count.done > 0 and not (len(weights) > 1 and sum(weights) == 100)
+    return len(weights) > 1 and sum(weights) == 100
