@@ -87,7 +87,7 @@ def context(
     except UsageError as error:
         unseen.append(f"the configuration, so defaults were used: {error}")
         workspace = project.open(config={})
-    cited, delivery = citing(project, workspace, path), deliver(workspace, path)
+    cited, delivery = citing(workspace, project, path), deliver(workspace, path)
     passages = [passage for passage in cited.passages if passage.covers(line)]
     registries = _registries(workspace, path)
     unseen += (*cited.unseen, *delivery.unseen)

@@ -17,7 +17,13 @@ from stilltrue_rules.records.delivery import names_of
 from stilltrue_rules.records.quoting import quoted
 
 SHOWN_AROUND = 100
+# What the narrow workspace sees differently. It follows from the files that name the path.
+_SELECTION = {f"Workspace.{name}" for name in ("selection", "claimants", "documents", "markdown")}
 _FOLDER_PAGES = ("__init__", "index", "_index", "README", "mod")
+
+
+class Code(Lines, frozen=True, array_like=False):
+    """Lines that are written to JSON with their field names."""
 
 
 class Passage(Struct, frozen=True):
@@ -27,7 +33,7 @@ class Passage(Struct, frozen=True):
     rule: str
     verdict: Verdict
     dated: bool
-    code: Lines | None
+    code: Code | None
     """The lines that it is about, where they are now; None for the file as a whole."""
 
     def covers(self, line: int | None) -> bool:
@@ -45,25 +51,31 @@ class Citing(Struct, frozen=True):
     unseen: list[str]
 
 
-def citing(project: Project, workspace: Workspace, path: str) -> Citing:
+@fact
+def citing(workspace: Workspace, project: Project, path: str) -> Citing:
     naming = _naming(workspace, path) if path else [""]
     if not naming:
         return Citing([], [])
-    return _graded(project.open(naming, config=workspace.scope.config), path)
+    narrow = project.open(naming, config=workspace.scope.config)
+    with narrow.memo.tracing() as trace:
+        found = _graded(narrow, path)
+    # Both workspaces show the same files, so a cached answer can be checked without the second.
+    workspace.memo.inherit({key: stamp for key, stamp in trace.items() if key not in _SELECTION})
+    return found
 
 
-@fact
 def _naming(workspace: Workspace, path: str) -> list[str]:
     """The files that hold a name which the path has or had. Only they are worth grading."""
     from stilltrue.syntax.prose import has_prose
 
+    is_folder = not workspace.exists(path) and workspace.is_folder(path)
     try:
-        names = [path] if workspace.is_folder(path) else names_of(workspace, path)
+        names = [path] if is_folder else names_of(workspace, path)
     except UsageError:  # History cannot be read, which the records' part of the answer says.
         workspace.memo.spoil()
         names = [path]
     spellings = tuple(sorted({spelling for name in names for spelling in _spellings(name)}))
-    if workspace.is_folder(path):
+    if is_folder:
         inside = (posixpath.basename(p) for p in workspace.paths() if is_under(p, [path]))
         spellings += tuple(sorted(set(inside)))
     return workspace.each(_names, list(filter(has_prose, workspace.claimants())), spellings)
@@ -89,7 +101,6 @@ def _names(workspace: Workspace, file: File, spellings: tuple[str, ...]) -> Iter
         yield file.path
 
 
-@fact
 def _graded(workspace: Workspace, path: str) -> Citing:
     from stilltrue.engine.grading import grade
     from stilltrue_rules.citations.rules import RULES
@@ -107,7 +118,8 @@ def _passage(workspace: Workspace, result: Result, path: str) -> Passage | None:
     claim, span = result.claim, result.claim.span
     if not span or result.waived in ("inline", "external"):
         return None
-    code = next((c for c in (claim.actual, claim.cited) if c and is_under(c.path, [path])), None)
+    about = (c for c in (claim.actual, claim.cited) if c and is_under(c.path, [path]))
+    code = next((Code(lines.path, lines.start, lines.end) for lines in about), None)
     if not code and not (claim.target and is_under(claim.target, [path])):
         return None
     file = workspace.file(span.path)

@@ -108,8 +108,11 @@ def _read(arguments: Namespace, given: str | None, what: str) -> str:
     if piped and (not sys.stdin or sys.stdin.isatty()):
         raise UsageError(f"pipe {what} to standard input, or see --help")
     try:
-        with open(0 if piped else os.path.join(arguments.folder, str(given)), "rb") as stream:
-            data = stream.read(MAX_BYTES + 1)
+        if piped:
+            data = sys.stdin.buffer.read(MAX_BYTES + 1)
+        else:
+            with open(os.path.join(arguments.folder, str(given)), "rb") as file:
+                data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise UnreadableError(given or what, f"cannot be read: {error.strerror}") from error
     text = File(what, "", lambda: data, Memo(Store(None))).text

@@ -40,4 +40,6 @@ def is_all_of(message: str, record: Block, comment: str) -> bool:
         for line in paragraph.lines
         if not line.startswith((comment, "Signed-off-by: "))
     )
-    return list(written_by_hand) == written(record).split("\n")[:-1]
+    # A first line such as `#12 Fix the cache` is a title when no editor was used.
+    untitled = message.startswith("\n")
+    return untitled and list(written_by_hand) == written(record).split("\n")[:-1]

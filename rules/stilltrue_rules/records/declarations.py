@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from stilltrue import Workspace, fact
 from stilltrue.syntax.trailers import Paragraph, Trailer, paragraphs
-from stilltrue_rules.records.vocabulary import KEY_PATTERN, Violation, is_ours, values
+from stilltrue_rules.records.vocabulary import KEY_PATTERN, REFERENCES, Violation, is_ours, values
 
 NOTES = "refs/notes/commitlore"
 Block = tuple[Trailer, ...]
@@ -40,7 +40,12 @@ def content(trailers: Block) -> frozenset[tuple[str, str]]:
 
 
 def is_record(block: Block) -> bool:
-    return any(is_ours(trailer.key) for trailer in block)
+    return any(is_ours(trailer.key) and not _names_a_request(trailer) for trailer in block)
+
+
+def _names_a_request(trailer: Trailer) -> bool:
+    """Projects that keep no records write `Supersedes: #456` too."""
+    return trailer.key in REFERENCES and bool(re.search(r"[#!]\d|://", trailer.value))
 
 
 def blocks(message: str, merge: bool = False, comment: str = "#") -> list[Block]:

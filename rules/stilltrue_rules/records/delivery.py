@@ -106,7 +106,8 @@ def _commits_touching(
 ) -> set[str]:
     history = workspace.history
     touched: set[tuple[str, str]] = set()
-    for name in (*_committed_names(workspace, path), *history.ever_under(path)):
+    inside = () if workspace.exists(path) else history.ever_under(path)
+    for name in (*_committed_names(workspace, path), *inside):
         try:
             touched.update(_lineage(workspace, name, None))
         except MissingHistoryError as error:

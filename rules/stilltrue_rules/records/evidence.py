@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from stilltrue import Verdict, Workspace
+from stilltrue import Verdict, Workspace, is_document
 from stilltrue.syntax.trailers import Trailer
 from stilltrue_rules.citations.paths import present
 from stilltrue_rules.records.vocabulary import value_fault
@@ -50,6 +50,9 @@ def _anchored(workspace: Workspace, path: str, anchor: str) -> tuple[Verdict, st
 
     file = workspace.file(path)
     found = has_anchor(file, anchor) if file else None
+    # A test is often named by a string, which defines no symbol.
+    if file and found is False and not is_document(path) and anchor in file.text:
+        return "ok", "the file holds the name"
     if found is None:
         return "unverified", f"the file exists, but whether it has `{anchor}` cannot be told"
     return ("ok", "the file has the anchor") if found else ("drift", f"the file has no `{anchor}`")

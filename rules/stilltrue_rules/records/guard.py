@@ -14,13 +14,15 @@ _FILLER = re.compile(
 
 
 def revived(proposal: str, decisions: Iterable[Decision]) -> list[Decision]:
-    """The alternatives whose record the proposal names, or most of whose words it uses."""
-    said, ids = _words(proposal), set(re.findall(r"\br-[a-z0-9]{6,}", proposal))
+    """The alternatives whose record the proposal names, or most of whose words share a line."""
+    lines = [_words(line) for line in set(proposal.split("\n"))]
+    ids = set(re.findall(r"\br-[a-z0-9]{6,}", proposal))
     scored = []
     for decision in decisions:
         if decision.key == "Ruled-out":
             words = _words(alternative(decision.text))
-            share = 1 if decision.id in ids else len(words & said) / max(len(words), 1)
+            shared = max(len(words & line) for line in lines)
+            share = 1 if decision.id in ids else shared / max(len(words), 1)
             if share > 0.5:
                 scored.append((share, decision))
     return [decision for _, decision in sorted(scored, key=lambda entry: -entry[0])]

@@ -62,7 +62,13 @@ RULE = Rule(
         blind_spots=(
             f"{ADVISORY} A shallow clone shows only the records that it has, and git fetches notes"
             " only when asked to. A block in which every key is misspelt is no record;"
-            " `stilltrue record validate` rejects that too."
+            " `stilltrue record validate` rejects that too. `Supersedes: #456`, which names a pull"
+            " request, does not make a block a record."
+        ),
+        precision=(
+            "2 of 2 findings were true (model-labelled) on the 1,257 commits of CommitLore, and it"
+            " reports nothing on 71 other public repositories, eslint among them. The exception"
+            " for pull requests comes from that sample."
         ),
     ),
     check,

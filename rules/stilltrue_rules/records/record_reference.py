@@ -104,7 +104,13 @@ RULE = Rule(
         fixes="None: reword the commit, or supersede the record.",
         blind_spots=(
             f"{ADVISORY} URLs are not fetched, and a `:LINE` after a path is not graded. In a"
-            " shallow clone an id that is not found is not checked."
+            " shallow clone an id that is not found is not checked. A published commit may name"
+            " an id that is declared only later, since nothing else can repair it."
+        ),
+        precision=(
+            "9 of 9 findings were true (model-labelled) among the 456 references in CommitLore's"
+            " history, on which it was developed. All are moved or deleted evidence, so the"
+            " checks of ids are unmeasured."
         ),
     ),
     check,
