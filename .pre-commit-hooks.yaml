@@ -18,3 +18,10 @@
   pass_filenames: false
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: "3.2.0"
+- id: stilltrue-records
+  name: stilltrue records
+  description: Validate the decision record in a commit message.
+  entry: stilltrue record hook commit-msg
+  language: python
+  stages: [commit-msg]
+  minimum_pre_commit_version: "3.2.0"

@@ -30,7 +30,7 @@ def start(tmp_path):
 
 def test_it_prints_the_same_for_anyone_and_leaves_nothing_behind(start, tmp_path):
     settings = tmp_path / "gitconfig"
-    settings.write_text("[commit]\ngpgsign = true\n[core]\nautocrlf = true\n")
+    settings.write_text("[commit]\ngpgsign = true\n[core]\nautocrlf = true\nhooksPath = ~/hooks\n")
     plain = start()
     unusual = start(TZ="Asia/Tokyo", GIT_CONFIG_GLOBAL=str(settings), GIT_DIR=str(tmp_path))
     output, errors = plain.communicate()

@@ -45,11 +45,11 @@ def test_a_code_only_change_is_blocked_then_repaired_then_passes(
         monkeypatch.setenv(name, value)
 
     def use(hook):
-        config = {"repos": [published | {"hooks": [{"id": hook}]}]}
+        config = {"repos": [published | {"hooks": [{"id": hook}, {"id": "stilltrue-records"}]}]}
         return {".pre-commit-config.yaml": yaml.safe_dump(config)}
 
     start = repo.commit(FILES | use("stilltrue"))
-    assert shell(f"{runner} install")[0] == 0
+    assert shell(f"{runner} install -t pre-commit -t commit-msg")[0] == 0
 
     code, output = shell("git rm --quiet client.py && git commit -m Delete")
     assert code == 1 and "client.py was deleted" in output
@@ -64,6 +64,9 @@ def test_a_code_only_change_is_blocked_then_repaired_then_passes(
     assert code == 1 and "files were modified by this hook" in output
     assert repo.read("README.md") == REPAIRED
     assert repo.git("rev-parse", "HEAD") == start
+
+    code, output = shell("git commit -am Move -m 'Blast: everything'")
+    assert code == 1 and "Blast" in output
 
     code, output = shell("git commit -am Move")
     assert code == 0 and "Passed" in output

@@ -1,3 +1,4 @@
+import errno
 import os
 import shutil
 import sysconfig
@@ -218,3 +219,29 @@ def test_a_missing_or_broken_command_is_reported(repo, stilltrue, tmp_path, monk
     (programs / "stilltrue").chmod(0o755)
     code, output = stilltrue("init")
     assert code == 2 and "which is broken" in output
+
+
+def test_a_configuration_that_cannot_be_written_is_a_failure(repo, stilltrue, monkeypatch):
+    def full_disk(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    repo.commit(FILES)
+    monkeypatch.setattr(os, "fsync", full_disk)
+    code, output = stilltrue("init")
+    assert code == 2 and "cannot write stilltrue.toml" in output
+    assert repo.git("status", "--short") == ""
+
+
+def test_agents_are_set_up_once_and_their_files_are_in_the_steps(repo, stilltrue, shell):
+    repo.commit(FILES)
+    code, output = stilltrue("init", "--agents")
+    assert code == 0 and "wrote .git/hooks/commit-msg" in output
+    assert shell("\n".join(steps(output)[-2:]))[0] == 0
+    assert repo.git("status", "--short") == "" and ".mcp.json" in contents(repo)
+    assert "wrote nothing" in stilltrue("init", "--agents")[1]
+
+
+def test_agents_that_cannot_be_set_up_are_a_failure(repo, stilltrue):
+    repo.commit(FILES | {".mcp.json": "{"})
+    code, output = stilltrue("init", "--agents")
+    assert code == 2 and ".mcp.json is not valid" in output

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import mkdtemp
 
+from stilltrue.app import demo_records
 from stilltrue.app.stage import Stage
 from stilltrue.model.errors import UsageError
 
@@ -35,8 +36,7 @@ def citations(stage: Stage) -> None:
     stage.run("check", expect=2)
 
 
-def every_scene() -> tuple[Scene, ...]:
-    return (citations,)
+SCENES = (citations, demo_records.scene)
 
 
 def play(scenes: Sequence[Scene], write: Callable[[str], object], colour: bool) -> None:

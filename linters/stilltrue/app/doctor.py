@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from stilltrue.app.commit_hook import NEW_CONFIG, CommitHook, command
 from stilltrue.app.project import CONFIG_FILES, Project
-from stilltrue.model.errors import UsageError
+from stilltrue.model.errors import RefusedError, UsageError
 from stilltrue.model.wording import plural
 from stilltrue.syntax.languages import LANGUAGES
 from stilltrue.syntax.tree import query
@@ -55,7 +55,7 @@ def guarded(
 ) -> Iterator[Status]:
     try:
         yield from probe(project)
-    except (UsageError, OSError) as error:
+    except (UsageError, RefusedError, OSError) as error:
         yield Status(subject, "failure", str(error))
 
 

@@ -6,6 +6,7 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 from typing import Any
 
+from stilltrue.app.agents import install_agents
 from stilltrue.app.check import Request, check
 from stilltrue.app.commit_hook import CONFIGS, CommitHook, command
 from stilltrue.app.doctor import (
@@ -46,12 +47,20 @@ class Setup:
         self.proposed: dict[str, Any] = {}
         self.written: list[str] = []
         self.last_steps: list[str] = []
-        # A configuration is written once, so it must not come from a run that cannot see.
         self.statuses = foundations(project)
-        if not failed(self.statuses):
-            self._set_up(agents)
+        # A configuration is written once, so it must not come from a run that cannot see.
+        if failed(self.statuses):
+            return
+        # The agents' files come first, so that the hook is tried on all that will be committed.
+        for_agents = list(guarded("agents", self._install_agents, project)) if agents else []
+        self._set_up(agents)
+        self.statuses += for_agents
         if not failed(self.statuses):
             self.last_steps = self._commit_steps()
+
+    def _install_agents(self, project: Project) -> Iterator[Status]:
+        self.written += install_agents(project)
+        yield Status("agents", "ok", "the record hooks, MCP server and edit-time hook are set up")
 
     def _set_up(self, agents: bool) -> None:
         project = self._project
@@ -65,10 +74,18 @@ class Setup:
             return
         if not config_path(project):
             self.proposed = propose(run.workspace, run.report.results)
-            text = as_toml(self.proposed).encode("utf-8", "replace")
+            self._configure()
+        if not failed(self.statuses):
+            self.statuses += guarded("hook", self._add_hook, project)
+
+    def _configure(self) -> None:
+        text = as_toml(self.proposed).encode("utf-8", "replace")
+        try:
             self._write(Rewrite(OWN_CONFIG, None, text))
-            self.statuses = foundations(project)
-        self.statuses += guarded("hook", self._add_hook, project)
+        except (RefusedError, UsageError) as error:
+            self.statuses.append(Status("configuration", "failure", str(error)))
+        else:
+            self.statuses = foundations(self._project)
 
     def _commit_steps(self) -> list[str]:
         """Asked of git, so that a second run still names what the first one left uncommitted."""
@@ -77,17 +94,13 @@ class Setup:
         paths = [
             os.path.relpath(os.path.join(project.root, path), project.folder)
             for path in dict.fromkeys((OWN_CONFIG, *CONFIGS, *self.written))
+            if not path.startswith(("/", ".git/"))
             if project.git.run("status", "--porcelain", "--untracked-files", "--", path)
         ]
         return [shlex.join(("git", "add", *paths)), COMMIT] if paths else []
 
     def _write(self, rewrite: Rewrite) -> None:
-        try:
-            self._project.writer.write([rewrite])
-        except RefusedError as error:
-            if self.written:  # Exit 1 would say that nothing was written.
-                raise UsageError(str(error)) from error
-            raise
+        self._project.writer.write([rewrite])
         self.written.append(rewrite.path)
 
     def _add_hook(self, project: Project) -> Iterator[Status]:

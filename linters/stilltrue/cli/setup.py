@@ -16,19 +16,26 @@ _TONES = {"ok": "32", "warning": "1;33", "failure": "1;31"}
 
 
 def add_commands(commands: Commands) -> None:
-    add_command(commands, "init", "write a configuration and a pre-commit hook entry", _init)
+    init = add_command(commands, "init", "write a configuration and a pre-commit hook entry", _init)
+    init.add_argument(
+        "--agents",
+        action="store_true",
+        help="also install the decision record hooks, the MCP server and the edit-time hook",
+    )
     add_command(commands, "doctor", "examine git, grammars, cache, configuration, hooks", _doctor)
     add_command(commands, "demo", "show the tool at work in a temporary repository", _demo)
 
 
 def _init(arguments: Namespace) -> int:
+    from stilltrue.app.doctor import OWN_CONFIG
     from stilltrue.app.init import Setup
 
     with open_project(arguments) as project:
-        setup = Setup(project, agents=False)
+        setup = Setup(project, arguments.agents)
     say(*_found(setup))
-    first, *others = setup.written or ["nothing"]
-    say(f"wrote {first}", *_proposed(setup), *(f"wrote {path}" for path in others), "")
+    for path in setup.written or ["nothing"]:
+        say(f"wrote {path}", *(_proposed(setup) if path == OWN_CONFIG else ()))
+    print()
     return _conclude(setup.statuses, setup.last_steps)
 
 
@@ -40,9 +47,9 @@ def _doctor(arguments: Namespace) -> int:
 
 
 def _demo(arguments: Namespace) -> int:
-    from stilltrue.app.demo import every_scene, play
+    from stilltrue.app.demo import SCENES, play
 
-    play(every_scene(), lambda text: print(text, end="", flush=True), wants_colour())
+    play(SCENES, lambda text: print(text, end="", flush=True), wants_colour())
     print("Try `stilltrue check` in a repository of your own, then `stilltrue init`.")
     return 0
 
