@@ -48,6 +48,8 @@ def test_a_wrong_tally_is_recounted(wrong, right):
         "## Release (due 3/4)",
         "## Notes of 3/4/2026",
         "## Guide (1/3)",
+        "## In progress (2/10)",
+        "## Completed tasks (4/10)",
         "## Coverage (75%)",
         "## Launch (~75% done)",
         "## Safety margin 70-75%",

@@ -23,9 +23,10 @@ _LABEL_END = r"[^\w%]*$"
 _SAYS_DONE = re.compile(rf" *(?:{_THINGS} +)?(?:are +|is +)?{_DONE}\b")
 _SAYS_OPEN = re.compile(rf" *(?:{_THINGS} +)?(?:are +|still +)?{_OPEN}\b")
 _SAYS_THINGS = re.compile(rf" *{_THINGS} *(?:$|[^\w ])")
-_LABEL_DONE = re.compile(rf"\b(?:progress|completion|{_DONE}){_LABEL_END}")
+_LABEL_PROGRESS = re.compile(rf"\b(?<!in )(?:progress|completion){_LABEL_END}")
+_LABEL_DONE = re.compile(rf"\b{_DONE}{_LABEL_END}")
 _LABEL_OPEN = re.compile(rf"\b{_OPEN}(?: {_THINGS})?{_LABEL_END}")
-_LABEL_THINGS = re.compile(rf"\b(?:{_THINGS}|checklist) *[^\w ]{_LABEL_END}")
+_LABEL_THINGS = re.compile(rf"^\W*(?:{_THINGS}|checklist) *[^\w ]{_LABEL_END}")
 _LINE_LABEL = re.compile(
     r"\W*(?:(?:overall|total|current|phase|sprint|milestone|project|\d+|progress|status|summary"
     rf"|completion|in|so far|checklist|{_THINGS}|{_DONE}|{_OPEN})\b\W*)*"
@@ -86,9 +87,10 @@ def wordings(line: str, place: Place, titles_a_list: bool) -> Iterator[Wording]:
         says_done = bool(_SAYS_DONE.match(after) or _SAYS_DONE.match(tail))
         counts_open = not says_done and bool(_SAYS_OPEN.match(after) or _LABEL_OPEN.search(before))
         opens, closes = _OPENS.search(before), _CLOSES.match(after)
-        labelled = _LABEL_DONE.search(before) or (
-            figures["total"] and (_LABEL_THINGS.search(before) or counts_open)
-        )
+        # A heading such as `Completed (7/10)` holds one share of a longer list.
+        by_state = place != "heading" and (counts_open or _LABEL_DONE.search(before))
+        by_things = figures["total"] and _LABEL_THINGS.search(before)
+        labelled = by_state or by_things or _LABEL_PROGRESS.search(before)
         named = says_done or (labelled and (closes or _SAYS_THINGS.match(after)))
         label = before.strip(" ([:")
         certainty: Certainty = "loose"
