@@ -13,6 +13,8 @@ from stilltrue.workspace.scratch import Scratch
 class Stage:
     def __init__(self, root: Path, write: Callable[[str], object], colour: bool) -> None:
         self.repository = Scratch(root)
+        # A scene may install hooks from this process, where the user's own setting would apply.
+        self.repository.git("config", "core.hooksPath", ".git/hooks")
         self._write = write
         self._colour = colour
 
