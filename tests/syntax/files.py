@@ -6,4 +6,5 @@ from stilltrue.workspace.trees import blob_id
 
 def file_of(path, text):
     """A file that belongs to no workspace."""
-    return File(path, blob_id(text.encode()), text.encode, Memo(Store(None)))
+    data = text.encode("utf-8", "surrogateescape")
+    return File(path, blob_id(data), lambda: data, Memo(Store(None)))

@@ -93,7 +93,7 @@ def _code_actions(ls: Server, params: lsp.CodeActionParams) -> list[Json]:
         return [action for action in found if actions.is_wanted(action, params.context.only)]
 
     # A closed file has no version to protect it, so its edits must come from what is on disk now.
-    if any(action.edits.keys() - session.documents for action in wanted()):
+    if session.has_changed(path for action in wanted() for path in action.edits):
         ls.reload()
     versions = {path: document.version for path, document in session.documents.items()}
     guard = versions if ls.can("workspace.workspace_edit.document_changes") else None

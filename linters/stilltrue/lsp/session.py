@@ -1,11 +1,12 @@
 """One repository as an editor has it: the open documents, and the latest run over them."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from msgspec import Struct
 
-from stilltrue.app.check import Request, check
+from stilltrue.app.check import Request, Run, check
 from stilltrue.app.project import Project
 from stilltrue.lsp.snapshot import Snapshot
 from stilltrue.workspace.pulse import pulse
@@ -30,6 +31,7 @@ class Session:
         self._snapshot: Snapshot | None = None
         self._pulse: object = None
         self._runs = 0
+        self._typed = False
 
     def path_of(self, location: str) -> str:
         """The repository path of the file that the editor has at this place."""
@@ -49,24 +51,41 @@ class Session:
         else:
             self.documents.pop(path, None)
         self._snapshot = None
+        self._typed = True
 
     def reload(self) -> None:
         """Something on disk has changed, or may have."""
         self._snapshot = None
+        self.project.at_rest = False
 
     def snapshot(self) -> Snapshot:
         """The run over the documents as they are now."""
         if self._snapshot is None:
-            self._pulse = self._take_pulse()
-            buffers = {path: document.text for path, document in self.documents.items()}
-            run = check(self.project, Request(buffers=buffers))
+            run = self._run()
+            if self.project.tree and self.project.tree.outdated:
+                run = self._run()
             self._snapshot = Snapshot(run, self.uri_of)
-            self._runs += 1
         return self._snapshot
 
+    def _run(self) -> Run:
+        before, self._pulse = self._pulse, self._take_pulse()
+        self.project.at_rest &= self._pulse == before
+        buffers = {path: document.text for path, document in self.documents.items()}
+        run = check(self.project, Request(buffers=buffers))
+        self.project.at_rest = run.workspace is not None
+        self._runs += 1
+        return run
+
     def is_behind(self) -> bool:
-        """Whether the configuration, the baseline or HEAD has changed since the latest run."""
-        return self._take_pulse() != self._pulse
+        """Whether the configuration, the baseline or HEAD has changed since the latest run.
+
+        Keystrokes do not look at the other files, so those are compared once after them.
+        """
+        typed, self._typed = self._typed, False
+        return self._take_pulse() != self._pulse or (typed and self.has_changed())
+
+    def has_changed(self, paths: Iterable[str] | None = None) -> bool:
+        return self.project.tree is not None and self.project.tree.has_changed(paths)
 
     def rest(self) -> None:
         """Do what can wait until the typing has stopped."""

@@ -48,9 +48,8 @@ def inlines(file: File, block: Block) -> list[Inline]:
     if "`" not in text and "](" not in text and "<" not in text:
         return []
     if text.count("[") - text.count("]") > MAX_OPEN_BRACKETS or "[" * MAX_OPEN_BRACKETS in text:
-        reason = (
-            f"has more than {MAX_OPEN_BRACKETS} open brackets in the block at line {block.line}"
-        )
+        limit = f"{MAX_OPEN_BRACKETS:,} open brackets"
+        reason = f"has more than the limit of {limit} in the block at line {block.line}"
         raise UnreadableError(file.path, reason)
     return [
         Inline(kind, base + start, base + end, text[a:b], base + a, text[c:d], base + c)

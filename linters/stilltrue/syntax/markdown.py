@@ -15,19 +15,22 @@ from stilltrue.workspace.memo import fact
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.rules_block import StateBlock
     from markdown_it.token import Token
 
 MAX_NESTING = 100  # A list level counts twice.
+# Every quote reads on through the lines after it that lack a ">", which can take quadratic time.
+MAX_LAZY_LINES = 20_000
 Kind = Literal[
     "paragraph", "heading", "cell", "fence", "code", "html", "front_matter", "definition"
 ]
 
-_FRONT_MATTER = re.compile(
+FRONT_MATTER = re.compile(
     r"(---|\+\+\+)[ \t]*\n(?![ \t]*\n[^:=\n]*\n)((?:.*\n)*?)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)"
 )
 _CELL = re.compile(r"(?:[^|\\]|\\\|?)+")
+_CONTAINERS = ("list_item_open", "blockquote_open")
 _ROW_PREFIX = re.compile(r"[ \t>]*")
-_DEEP = re.compile(rf"^(?:[ \t]*>){{{MAX_NESTING}}}", re.MULTILINE)
 
 
 class Block(Struct, frozen=True, array_like=True):
@@ -65,11 +68,38 @@ class Block(Struct, frozen=True, array_like=True):
 
 
 @cache
-def block_parser() -> MarkdownIt:
+def _parser() -> MarkdownIt:
     from markdown_it import MarkdownIt
 
     options = {"maxNesting": MAX_NESTING, "inline_definitions": True}
-    return MarkdownIt("commonmark", options).enable("table").disable(["inline", "text_join"])
+    parser = MarkdownIt("commonmark", options).enable("table").disable(["inline", "text_join"])
+    ruler = parser.block.ruler
+    ruler.after("html_block", "lazy_tag", _is_lazy_tag, {"alt": ["paragraph", "blockquote"]})
+    ruler.push("count_lazy_line", _count_lazy_line, {"alt": ["blockquote"]})
+    return parser
+
+
+def _is_lazy_tag(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """On GitHub, unlike in CommonMark, a lone tag does not lazily continue an item or quote."""
+    start = state.bMarks[line] + state.tShift[line]
+    if not silent or not state.src.startswith("<", start) or state.is_code_block(line):
+        return False
+    from markdown_it.rules_block.html_block import HTML_SEQUENCES
+
+    lazy = state.parentType == "blockquote" or 0 <= state.sCount[line] < state.blkIndent
+    return lazy and bool(HTML_SEQUENCES[-1][0].match(state.src[start : state.eMarks[line]]))
+
+
+def _count_lazy_line(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+    """A quote asks this rule last whether a line without a ">" ends it."""
+    state.env["lazy"] += 1
+    if state.env["lazy"] > MAX_LAZY_LINES:
+        reason = (
+            f"continues quotes without `>` for more than the limit of {MAX_LAZY_LINES:,} lines;"
+            " end each quote with a blank line"
+        )
+        raise UnreadableError(state.env["path"], reason)
+    return False
 
 
 @fact
@@ -78,13 +108,17 @@ def blocks(file: File) -> tuple[Block, ...]:
     # markdown-it would take a lone CR for a line end, which git and our line table do not.
     source = file.text.replace("\r", " ")
     found = []
-    if front := _FRONT_MATTER.match(source):
+    if front := FRONT_MATTER.match(source):
         last = file.line_at(front.end() - 1)
         found.append(Block("front_matter", front.start(2), front[2], 1, last, last, info=front[1]))
         source = "\n" * last + source[front.end() :]
-    tokens = [] if _DEEP.search(source) else block_parser().parse(source)
-    if _DEEP.search(source) or any(token.level >= MAX_NESTING - 1 for token in tokens):
-        reason = f"nests lists or quotes deeper than the limit of {MAX_NESTING // 2} levels"
+    tokens = _parser().parse(source, {"path": file.path, "lazy": 0})
+    # At its own limit markdown-it drops the rest of the document without a word.
+    if any(token.level >= MAX_NESTING - 1 and token.type in _CONTAINERS for token in tokens):
+        reason = (
+            f"nests deeper than the limit of {MAX_NESTING // 2 - 1} lists or"
+            f" {MAX_NESTING - 1} quotes"
+        )
         raise UnreadableError(file.path, reason)
     return (*found, *_Leaves(file).of(tokens))
 

@@ -1,6 +1,7 @@
 """The prose of any file as blocks: Markdown, reStructuredText, or comments and docstrings."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from stilltrue.syntax import tree
@@ -40,8 +41,7 @@ def _plain_prose(file: File) -> tuple[Block, ...]:
     found: list[Block] = []
     for start, end in _comment_runs(file):
         text = _COMMENT_MARKS.sub(lambda mark: " " * len(mark[0]), file.text[start:end])
-        indent = start - file.offset(file.line_at(start))
-        found += _paragraphs(file, start - indent, " " * indent + text)
+        found += _paragraphs(file, start, text)
     return tuple(found)
 
 
@@ -66,16 +66,17 @@ def _paragraphs(file: File, base: int, text: str) -> Iterator[Block]:
     literal_indent: int | None = None
     for match in _PARAGRAPH.finditer(text):
         body, start = match[1].rstrip(), match.start(1)
-        indent = start - match.start()
+        first, last = file.line_at(base + start), file.line_at(base + start + len(body) - 1)
+        indent = base + start - file.offset(first)
         if literal_indent is not None and indent <= literal_indent:
             literal_indent = None
         kind: Kind = "paragraph"
-        fenced = any(a < match.end() and start < b for a, b in fences)
+        opened = bisect_left(fences, (match.end(), 0))
+        fenced = opened and start < fences[opened - 1][1]
         if literal_indent is not None or body.startswith(">>>") or fenced:
             kind = "code"
         elif _OPENS_LITERAL.search(body):
             literal_indent = indent
         elif _UNDERLINED.fullmatch(body):
             kind = "heading"
-        first, last = file.line_at(base + start), file.line_at(base + start + len(body) - 1)
         yield Block(kind, base + start, body, first, last, last, level=int(kind == "heading"))

@@ -8,11 +8,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from stilltrue.model.errors import UsageError
+from stilltrue.workspace.disk import read_regular_file
 from stilltrue.workspace.file import File
 from stilltrue.workspace.git import Git
 from stilltrue.workspace.memo import Memo
 from stilltrue.workspace.store import Store
-from stilltrue.workspace.trees import WorkingTree, blob_id, read_regular_file
+from stilltrue.workspace.trees import WorkingTree, blob_id
 from stilltrue.workspace.workspace import Scope, Workspace
 
 if TYPE_CHECKING:
@@ -33,7 +34,12 @@ class Checkout:
         self.state = os.path.join(self.git.git_dir, "stilltrue") if self.git else None
         """Our folder under the git directory."""
         self.store = Store(self.state if cache else None)
-        self._tree: WorkingTree | None = None
+        self.at_rest = False
+        """While set, the disk is taken to be as the last workspace saw it, which spares a
+        keystroke the listing of every file. That workspace is then changed in place."""
+        self.tree: WorkingTree | None = None
+        """The files of the last workspace."""
+        self._workspace: Workspace | None = None
 
     def __enter__(self) -> Checkout:
         return self
@@ -42,21 +48,34 @@ class Checkout:
         self.close()
 
     def close(self) -> None:
-        if self._tree:
-            self._tree.remember()
+        if self.tree:
+            self.tree.remember()
         self.store.close()
         if self.git:
             self.git.close()
 
     def workspace(self, scope: Scope, buffers: Mapping[str, str] | None = None) -> Workspace:
         """The files as they are now, with an editor's unsaved text laid over them."""
-        if self._tree:
-            self._tree.remember()
+        if self.at_rest and (retyped := self._retyped(scope, buffers or {})):
+            return retyped
+        if self.tree:
+            self.tree.remember()
         if self.git:
             vars(self.git).pop("boundary", None)  # The clone may have been deepened.
         memo = Memo(self.store)
-        self._tree = WorkingTree(self.root, self.git, buffers or {}, memo)
-        return Workspace(self._tree, self.git, memo, scope)
+        self.tree = WorkingTree(self.root, self.git, buffers or {}, memo)
+        self._workspace = Workspace(self.tree, self.git, memo, scope)
+        return self._workspace
+
+    def _retyped(self, scope: Scope, buffers: Mapping[str, str]) -> Workspace | None:
+        tree, workspace = self.tree, self._workspace
+        if not tree or not workspace or workspace.scope != scope:
+            return None
+        if (changed := tree.retype(buffers)) is None:
+            return None
+        for path in changed:
+            workspace.forget(path)
+        return workspace
 
     def relative(self, given: str) -> str:
         """The repository path of something named on the command line. The root is ""."""
@@ -79,16 +98,16 @@ class Checkout:
             return os.path.abspath(os.path.join(self.folder, given))
 
     def read(self, path: str) -> File | None:
-        """A file straight from disk, listed or not, by a path from `relative` or `locate`."""
-        location = os.path.join(self.root, path)
-        if not os.path.lexists(location):
-            return None
+        """A saved file, listed or not, by a path from `relative` or `locate`."""
         memo = Memo(self.store)
-        if os.path.isabs(path):
-            data = read_regular_file(path, path)
-        else:
-            data = WorkingTree(self.root, None, {}, memo).read(path)
+        tree = WorkingTree(self.root, self.git if self._is_sparse() else None, {}, memo)
+        if not os.path.lexists(os.path.join(self.root, path)) and not tree.is_sparse(path):
+            return None
+        data = read_regular_file(path, path) if os.path.isabs(path) else tree.read(path)
         return File(path, blob_id(data), lambda: data, memo)
+
+    def _is_sparse(self) -> bool:
+        return bool(self.git and os.path.exists(f"{self.git.git_dir}/info/sparse-checkout"))
 
     @cached_property
     def writer(self) -> Writer:

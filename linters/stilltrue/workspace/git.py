@@ -6,9 +6,11 @@ from contextlib import suppress
 from functools import cached_property
 
 from stilltrue.model.errors import MissingHistoryError, UsageError
+from stilltrue.workspace.file import MAX_BYTES
 
 # A hook inherits these, and they would point every call at the repository that ran the hook.
 _LOCATION = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+_PATHSPEC_MODES = ("GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
 _FIXED = {
     "LC_ALL": "C",
     "GIT_OPTIONAL_LOCKS": "0",
@@ -34,7 +36,8 @@ class GitError(UsageError):
 
 
 def plain_environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name not in _LOCATION} | _FIXED
+    dropped = (*_LOCATION, *_PATHSPEC_MODES)
+    return {name: value for name, value in os.environ.items() if name not in dropped} | _FIXED
 
 
 class Git:
@@ -84,16 +87,16 @@ class Git:
         return frozenset(self.state(self.common_dir, "shallow"))
 
     def state(self, folder: str, name: str) -> list[str]:
-        """The commit ids in one of git's state files, if it is there."""
-        with (
-            suppress(FileNotFoundError),
-            open(os.path.join(folder, name), encoding="ascii") as file,
-        ):
-            return file.read().split()
+        """The commit ids or names in one of git's state files, if it is there."""
+        with suppress(FileNotFoundError), open(os.path.join(folder, name), "rb") as file:
+            return list(map(os.fsdecode, file.read().split()))
         return []
 
     def lookup(self, name: str) -> tuple[str, bytes] | None:
-        """The id and content of the blob with this id or `commit:path`, or None."""
+        """The id and content of the blob with this id or `commit:path`, or None.
+
+        A blob past the size limit is cut off just after it, which is enough to refuse it.
+        """
         if "\n" in name:
             return None
         reader = self._reader()
@@ -106,7 +109,10 @@ class Git:
             raise MissingHistoryError(PARTIAL_CLONE)
         if not header[-1].isdigit():
             return None
-        data = reader.stdout.read(int(header[-1]) + 1)[:-1]
+        size = int(header[-1])
+        data = reader.stdout.read(min(size, MAX_BYTES) + 1)[:size]
+        if size > MAX_BYTES:
+            self.close()
         return (header[0].decode(), data) if header[1] == b"blob" else None
 
     def blob(self, blob: str) -> bytes:
@@ -114,6 +120,11 @@ class Git:
         if found is None:
             raise MissingHistoryError(PARTIAL_CLONE)
         return found[1]
+
+    def not_fetched(self) -> set[str]:
+        """The objects of HEAD that a partial clone has not fetched."""
+        listed = self.run("rev-list", "--objects", "--missing=print", "--quiet", "-1", "HEAD", "--")
+        return {line[1:] for line in listed.split() if line.startswith("?")}
 
     def _reader(self) -> subprocess.Popen[bytes]:
         # One for each process, since forked workers would interleave on a shared pipe.
@@ -137,7 +148,7 @@ class Git:
 def _run(
     arguments: tuple[str, ...], folder: str, environment: dict[str, str], stdin: bytes
 ) -> subprocess.CompletedProcess[bytes]:
-    command = ("git", *arguments)
+    command = ("git", "-c", f"diff.orderFile={os.devnull}", *arguments)
     return subprocess.run(command, cwd=folder, env=environment, input=stdin, capture_output=True)
 
 

@@ -2,9 +2,10 @@
 
 from msgspec import Struct
 
-from stilltrue.workspace.git import PLAIN_LOG, Git, GitError
+from stilltrue.model.errors import MissingHistoryError
+from stilltrue.workspace.git import PARTIAL_CLONE, PLAIN_LOG, Git, GitError
+from stilltrue.workspace.listing import list_commit
 from stilltrue.workspace.memo import Memo
-from stilltrue.workspace.trees import CommitTree
 
 
 class Change(Struct, frozen=True, order=True):
@@ -50,9 +51,15 @@ def read_log(git: Git, tips: tuple[str, ...], memo: Memo, slot: str) -> Log:
         return saved
     if saved and not _reaches(git, tips, saved.tips):
         saved = None
-    trees = [CommitTree(git, tip).listing.files for tip in tips]
-    log = Log(tips, boundary, dict(saved.commits if saved else {}), {}, trees)
-    added = _read_commits(git, (*tips, "--not", *(saved.tips if saved else ())), log)
+    try:
+        trees = [list_commit(git, tip).files for tip in tips]
+        log = Log(tips, boundary, dict(saved.commits if saved else {}), {}, trees)
+        added = _read_commits(git, (*tips, "--not", *(saved.tips if saved else ())), log)
+    except GitError as error:
+        if "promisor" not in str(error) and "lazy fetching" not in str(error):
+            raise
+        memo.spoil()
+        raise MissingHistoryError(PARTIAL_CLONE) from error
     log.files.update(saved.files if saved else {})
     for path, entries in added.items():
         # Sorted, so that an extended index equals one read whole.

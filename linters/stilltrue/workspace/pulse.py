@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from stilltrue.workspace.checkout import Checkout
+from stilltrue.workspace.disk import signature
 
 _OWN = ("HEAD", "MERGE_HEAD", "index", "reftable")
 _SHARED = ("shallow", "packed-refs", "reftable", "refs/notes")
@@ -20,6 +21,5 @@ def pulse(checkout: Checkout, paths: Iterable[str]) -> dict[str, tuple[int, ...]
     found: dict[str, tuple[int, ...]] = {}
     for location in watched:
         with suppress(OSError):
-            status = os.stat(location)
-            found[location] = (status.st_mtime_ns, status.st_size, status.st_ino)
+            found[location] = signature(location)
     return found

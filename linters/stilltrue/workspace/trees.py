@@ -2,35 +2,25 @@
 
 import os
 import posixpath
-import stat
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from hashlib import sha1
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
-from msgspec import Struct
-
-from stilltrue.model.errors import UnreadableError
-from stilltrue.workspace.file import MAX_BYTES, TOO_LARGE
+from stilltrue.model.errors import MissingHistoryError, UnreadableError
+from stilltrue.workspace.disk import Signature, read_regular_file, signature
 from stilltrue.workspace.git import Git
+from stilltrue.workspace.listing import Listing, list_checkout, list_commit, list_folder
 from stilltrue.workspace.memo import Memo
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
 
 # A file changed this recently could change again without its timestamps showing it.
 SETTLED_NS = 2_000_000_000
-_SUBMODULE, _SYMLINK = "160000", "120000"
-_Signature = tuple[int, int, int, int]
-_NEVER_LISTED = {".git", ".hg", ".svn", ".venv", "__pycache__", "node_modules"}
-
-
-class Listing(Struct):
-    files: dict[str, str]
-    """Each path, with the blob that holds it where the disk may not."""
-    links: set[str]
-    submodules: list[str]
+_NOWHERE = ".."
+_NOT_FETCHED = (
+    "is outside the sparse checkout, and this clone has not fetched it; add its folder with"
+    " `git sparse-checkout add`, or name the paths to check"
+)
 
 
 class Tree(Protocol):
@@ -39,7 +29,7 @@ class Tree(Protocol):
     def digest(self, path: str) -> str: ...
     def read(self, path: str) -> bytes: ...
     def follow(self, link: str) -> str:
-        """The path that a symlink leads to, which starts with ".." if that is outside."""
+        """The path that a symlink leads to, which starts with ".." if it leads out or nowhere."""
 
 
 def blob_id(data: bytes) -> str:
@@ -54,12 +44,7 @@ class CommitTree:
 
     @cached_property
     def listing(self) -> Listing:
-        listing = Listing({}, set(), [])
-        for entry in self._git.run("ls-tree", "-r", "-z", self._commit).split("\0")[:-1]:
-            details, _, path = entry.partition("\t")
-            mode, _, blob = details.split()
-            _enter(listing, path, mode, blob)
-        return listing
+        return list_commit(self._git, self._commit)
 
     def digest(self, path: str) -> str:
         return self.listing.files[path]
@@ -68,8 +53,7 @@ class CommitTree:
         return self._git.blob(self.digest(path))
 
     def follow(self, link: str) -> str:
-        target = os.fsdecode(self.read(link))
-        return posixpath.normpath(posixpath.join(posixpath.dirname(link), target))
+        return _follow_blobs(self._git, self.listing, link)
 
 
 class WorkingTree:
@@ -83,6 +67,7 @@ class WorkingTree:
         self._settled_before = time.time_ns() - SETTLED_NS
         self._learned = False
         self._promised: dict[str, str] = {}
+        self._not_fetched: set[str] = set()
         self.outdated = False
         """Whether a file was seen to change on disk after its digest had been given out."""
 
@@ -106,12 +91,7 @@ class WorkingTree:
         return self._list()
 
     def _list(self) -> Listing:
-        listing = Listing({}, set(), [])
-        if self._git:
-            _list_with_git(self._git, listing)
-        else:
-            for path, is_link in _walk(self.root, "", []):
-                _enter(listing, path, _SYMLINK if is_link else "", "")
+        listing = list_checkout(self._git) if self._git else list_folder(self.root)
         for path in self._buffers:
             # A buffer that is on disk and not listed is ignored by git.
             if not os.path.lexists(os.path.join(self.root, path)):
@@ -119,8 +99,8 @@ class WorkingTree:
         return listing
 
     @cached_property
-    def _known(self) -> dict[str, tuple[_Signature, str]]:
-        return self._memo.load("digests", dict[str, tuple[_Signature, str]]) or {}
+    def _known(self) -> dict[str, tuple[Signature, str]]:
+        return self._memo.load("digests", dict[str, tuple[Signature, str]]) or {}
 
     def digest(self, path: str) -> str:
         if path in self._buffers:
@@ -130,23 +110,19 @@ class WorkingTree:
 
     def _digest_on_disk(self, path: str) -> str:
         try:
-            signature = self._signature(path)
+            now = signature(f"{self.root}/{path}")
             known = self._known.get(path)
-            if known and known[0] == signature:
+            if known and known[0] == now:
                 return known[1]
             digest = blob_id(self._read_disk(path))
         except OSError as error:
             return self.listing.files.get(path) or f"unreadable: {error.errno}"
         except UnreadableError as error:
             return f"unreadable: {error.reason}"
-        if max(signature[:2]) < self._settled_before:
-            self._known[path] = (signature, digest)
+        if max(now[:2]) < self._settled_before:
+            self._known[path] = (now, digest)
             self._learned = True
         return digest
-
-    def _signature(self, path: str) -> _Signature:
-        status = os.lstat(f"{self.root}/{path}")
-        return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
     def remember(self) -> None:
         if self._learned:
@@ -169,81 +145,45 @@ class WorkingTree:
         location = os.path.realpath(os.path.join(self.root, path))
         if not location.startswith(os.path.join(self.root, "")):
             raise UnreadableError(path, "leads outside the repository")
-        try:
-            return read_regular_file(location, path)
-        except UnreadableError:
-            # A sparse checkout keeps some files only in git.
-            if (
-                self._git
-                and (blob := self.listing.files.get(path))
-                and not os.path.exists(location)
-            ):
-                return self._git.blob(blob)
-            raise
+        if self._git and self.is_sparse(path):
+            return self._read_from_git(self._git, path)
+        return read_regular_file(location, path)
+
+    def is_sparse(self, path: str) -> bool:
+        """Whether a sparse checkout keeps the file only in git."""
+        in_git = self._git and self.listing.files.get(path)
+        return bool(in_git) and not os.path.lexists(os.path.join(self.root, path))
+
+    def _read_from_git(self, git: Git, path: str) -> bytes:
+        blob = self.listing.files[path]
+        if blob not in self._not_fetched:
+            try:
+                return git.blob(blob)
+            except MissingHistoryError:
+                # Each such answer costs a process, so learn all of them at once.
+                self._not_fetched |= git.not_fetched() | {blob}
+        self._memo.spoil()
+        raise UnreadableError(path, _NOT_FETCHED)
 
     def follow(self, link: str) -> str:
+        if self._git and self.listing.files.get(link):
+            return _follow_blobs(self._git, self.listing, link)
         target = os.path.realpath(os.path.join(self.root, link))
+        if os.path.islink(target):  # The links form a loop.
+            return _NOWHERE
         return os.path.relpath(target, self.root).replace(os.sep, "/")
 
 
-def read_regular_file(location: str, shown: str) -> bytes:
-    try:
-        status = os.stat(location)
-        if not stat.S_ISREG(status.st_mode):
-            raise UnreadableError(shown, "is not a regular file")
-        if status.st_size > MAX_BYTES:
-            raise UnreadableError(shown, TOO_LARGE)
-        with open(location, "rb") as file:
-            return file.read()
-    except OSError as error:
-        raise UnreadableError(shown, f"cannot be read: {error.strerror}") from error
-
-
-def _enter(listing: Listing, path: str, mode: str, blob: str) -> None:
-    if mode == _SUBMODULE:
-        listing.submodules.append(path)
-        return
-    listing.files[path] = blob
-    if mode == _SYMLINK:
-        listing.links.add(path)
-
-
-def _list_with_git(git: Git, listing: Listing) -> None:
-    flags = ("-z", "-t", "--stage", "--cached", "--others", "--deleted", "--exclude-standard")
-    for entry in git.run("ls-files", *flags).split("\0")[:-1]:
-        tag = entry[0]
-        if tag != "?":
-            details, _, path = entry.partition("\t")
-            if tag == "R":
-                listing.files.pop(path, None)
-            else:
-                _enter(listing, path, details[2:8], details.split()[2] if tag == "S" else "")
-        elif entry.endswith("/"):  # Another repository, nested in this one.
-            listing.submodules.append(entry[2:-1])
-        else:
-            is_link = os.path.islink(os.path.join(git.root, entry[2:]))
-            _enter(listing, entry[2:], _SYMLINK if is_link else "", "")
-
-
-def _walk(
-    root: str, folder: str, ignores: "list[tuple[str, GitIgnoreSpec]]"
-) -> Iterator[tuple[str, bool]]:
-    """The files under a folder that `.gitignore` files leave in, and whether each is a symlink."""
-    try:
-        entries = {entry.name: entry for entry in os.scandir(os.path.join(root, folder))}
-    except OSError as error:
-        raise UnreadableError(folder, f"cannot be listed: {error.strerror}") from error
-    if (own := entries.get(".gitignore")) and own.is_file(follow_symlinks=False):
-        from pathspec import GitIgnoreSpec
-
-        patterns = read_regular_file(own.path, own.name).decode("utf-8-sig", "surrogateescape")
-        ignores = [(folder, GitIgnoreSpec.from_lines(patterns.splitlines())), *ignores]
-    for name, entry in entries.items():
-        path = folder + name + "/" * entry.is_dir(follow_symlinks=False)
-        opinions = (spec.check_file(path.removeprefix(base)).include for base, spec in ignores)
-        if name in _NEVER_LISTED or next((o for o in opinions if o is not None), False):
-            continue
-        if path.endswith("/"):
-            yield from _walk(root, path, ignores)
-        else:
-            yield path, entry.is_symlink()
+def _follow_blobs(git: Git, listing: Listing, link: str) -> str:
+    """Follow symlinks that are not on disk, by the targets that git holds."""
+    seen = set()
+    while link in listing.links and (blob := listing.files.get(link)):
+        if link in seen:
+            return _NOWHERE
+        seen.add(link)
+        try:
+            target = os.fsdecode(git.blob(blob))
+        except MissingHistoryError:
+            return _NOWHERE
+        link = posixpath.normpath(posixpath.join(posixpath.dirname(link), target))
+    return link

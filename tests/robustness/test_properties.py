@@ -1,0 +1,184 @@
+"""Seeded properties. `STILLTRUE_TEST_EFFORT=20` tries twenty times as many seeds."""
+
+import os
+import random
+import re
+
+import pytest
+
+from stilltrue.app.check import Request, check
+from stilltrue.app.project import Options, Project
+from stilltrue.workspace import trees
+from tests.robustness.shop import (
+    EFFORT,
+    EXAMPLES,
+    FILES,
+    blockers,
+    checked,
+    findings,
+    fixed,
+)
+from tests.syntax.noise import noise
+
+INDEX = """# Index
+
+Read [the guide](docs/guide.md#guide), then `discount()` in `shop/cart.py`.
+
+## Tasks (1/2)
+
+- [x] Add `total` (cart.py:4)
+- [ ] Describe it in `docs/guide.md`
+"""
+
+
+class Developer:
+    """Changes a repository at random."""
+
+    def __init__(self, repo, seed):
+        self.repo = repo
+        self.chance = random.Random(seed)
+        self.aside = f"copy{seed}"
+
+    def pick(self):
+        listed = self.repo.git("ls-files", "-z", "--cached", "--others").split("\0")
+        return self.chance.choice([path for path in listed if (self.repo.root / path).is_file()])
+
+    def edited(self, text):
+        lines = text.split("\n")
+        at = self.chance.randrange(len(lines))
+        lines[at : at + 1] = self.chance.choice(
+            ([], ["", lines[at]], [lines[at], self.chance.choice(lines)], [lines[at].swapcase()])
+        )
+        return "\n".join(lines)
+
+    def edit(self, edited=None):
+        path = self.pick()
+        text = (edited or self.edited)(self.repo.read(path))
+        self.repo.write({path: text.encode("utf-8", "surrogateescape")})
+
+    def edit_unnoticeably(self):
+        """The size and the modification time stay as they were."""
+        path = self.repo.root / self.pick()
+        before = path.stat()
+        path.write_bytes(
+            re.sub(rb"\d", lambda _: b"%d" % self.chance.randrange(9), path.read_bytes())
+        )
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    def scribble(self):
+        def splice(text):
+            at = self.chance.randrange(len(text) + 1)
+            return f"{text[:at]}{noise(self.chance.random(), 5)}{text[at:]}"
+
+        self.edit(splice)
+
+    def commit(self):
+        self.repo.commit({})
+
+    def amend(self):
+        self.repo.git("commit", "--quiet", "--all", "--amend", "--allow-empty", "--no-edit")
+
+    def copy(self):
+        path = self.pick()
+        self.repo.write({f"{self.aside}/{path}": (self.repo.root / path).read_bytes()})
+        return path
+
+    def rename(self):
+        self.repo.write({self.copy(): None})
+
+    def switch(self):
+        self.commit()
+        commit = self.chance.choice(self.repo.git("rev-list", "--all").split())
+        self.repo.git("switch", "--quiet", "-C", f"branch{self.chance.randrange(3)}", commit)
+
+    def merge(self):
+        self.commit()
+        try:
+            self.repo.git("merge", "--no-ff", "--no-commit", "main")
+        except RuntimeError:  # A conflict is one more state to be in.
+            self.commit()
+
+    def work(self):
+        steps = [self.edit] * 4 + [self.commit, self.switch] * 2
+        steps += [self.edit_unnoticeably, self.copy, self.rename, self.merge]
+        merging = (self.repo.root / ".git/MERGE_HEAD").exists()
+        self.chance.choice(steps if merging else [*steps, self.amend])()
+
+
+@pytest.fixture
+def trusting(monkeypatch):
+    """Files count as settled at once, as they do for a person, so that their stat is trusted."""
+    monkeypatch.setattr(trees, "SETTLED_NS", 0)
+
+
+@pytest.mark.parametrize("seed", range(2 * EFFORT))
+def test_a_cached_run_and_a_long_lived_one_equal_a_cold_run(repo, trusting, seed):
+    repo.commit(FILES | {"README.md": INDEX})
+    developer = Developer(repo, seed)
+    with Project(str(repo.root), Options(cache=False)) as server:
+        for step in range(12):
+            developer.work()
+            cold = checked(repo.root, cache=False)
+            assert checked(repo.root) == cold, step
+            assert check(server, Request()).report == cold, step
+            assert "rule-crashed" not in blockers(cold), step
+
+
+def test_a_same_size_edit_within_one_tick_of_the_clock_is_seen(repo, monkeypatch):
+    repo.commit(FILES)
+    frozen = {path: trees.signature(f"{repo.root}/{path}") for path in FILES}
+    monkeypatch.setattr(trees, "SETTLED_NS", 10**12)
+    monkeypatch.setattr(trees, "signature", lambda at: frozen[os.path.relpath(at, repo.root)])
+    assert checked(repo.root).exit_code == 0
+    repo.write({"docs/guide.md": FILES["docs/guide.md"].replace("4-5", "1-2")})
+    assert findings(checked(repo.root)) == ["docs/guide.md:3 drift"]
+
+
+@pytest.mark.parametrize("rule", EXAMPLES)
+def test_no_scribbling_on_a_rules_example_crashes_it_or_outwits_the_cache(repo, trusting, rule):
+    for commit in EXAMPLES[rule].commits:
+        files = {path: text for path, text in commit.items() if path != ":message"}
+        repo.commit(files | {"notes.md": "Notes.\n"}, commit.get(":message", "Change"))
+    for seed in range(EFFORT):
+        repo.git("reset", "--quiet", "--hard")
+        developer = Developer(repo, f"{rule}{seed}")
+        for step in (developer.edit, developer.scribble, developer.scribble):
+            step()
+            cold = checked(repo.root, cache=False, select=() if seed else (rule,))
+            assert "rule-crashed" not in blockers(cold), (seed, cold.blockers)
+            assert checked(repo.root, select=() if seed else (rule,)) == cold, seed
+
+
+def module(chance):
+    """Functions whose lines are partly their own, and partly the same in all of them."""
+    lines = []
+    for number in range(8):
+        lines += [f"def step_{number}(value):", "    if value is None:", "        return None"]
+        lines += [f"    value = adjust(value, {number}, {n})" for n in range(chance.randint(1, 4))]
+        lines += ["    return value", "", ""]
+    return lines
+
+
+@pytest.mark.parametrize("seed", range(5 * EFFORT))
+def test_a_citation_moved_by_insertions_is_repaired_to_the_same_text(repo, seed):
+    chance = random.Random(seed)
+    lines = list(enumerate(module(chance)))
+    worded = [number for number, text in lines if text]
+    firsts = chance.sample(range(len(worded) - 4), 6)
+    ranges = [(worded[first], worded[first + chance.choice((0, 0, 1, 4))]) for first in firsts]
+
+    def files():
+        place = {identity: line for line, (identity, _) in enumerate(lines, 1)}
+        numbers = ("-".join(str(place[end]) for end in dict.fromkeys(ends)) for ends in ranges)
+        guide = "".join(f"Point {n} is at `steps.py:{at}`.\n\n" for n, at in enumerate(numbers))
+        return {"steps.py": "".join(f"{text}\n" for _, text in lines), "guide.md": guide}
+
+    repo.commit(files())
+    for turn in range(3):
+        for count in range(chance.randint(1, 5)):
+            new = chance.choice(("", "# A remark.", f"# Remark {turn}.{count}"))
+            at = chance.randrange(len(lines))
+            lines[at:at] = [(None, new)] * chance.randint(1, 3)
+        (repo.commit if turn < 2 else repo.write)({"steps.py": files()["steps.py"]})
+    assert fixed(repo.root, unsafe=True).exit_code == 0
+    assert repo.read("guide.md") == files()["guide.md"]

@@ -1,0 +1,3 @@
+from tests.robustness.conftest import drifted
+
+__all__ = ["drifted"]
