@@ -133,6 +133,20 @@ def test_a_waived_finding_is_a_hint_in_an_open_file_and_has_no_fix(repo, start):
     assert editor.actions("old.md", line=3) == []
 
 
+def test_the_newest_active_warnings_of_an_open_file_are_information(cited, start):
+    for number in range(7):
+        message = f"Change\n\nWarn: mind step {number}\nRecord-Id: r-step0{number}"
+        cited.commit({"shop/cart.py": f"{CODE}# {number}\n"}, message)
+    editor = start()
+    editor.open("shop/cart.py")
+    assert summary(editor, "shop/cart.py") == [(INFORMATION, "record")] * 6
+    newest, *_, rest = (found["message"] for found in editor.diagnostics("shop/cart.py"))
+    assert ("mind step 6" in newest, rest.split(";")[0]) == (True, "2 older warnings")
+
+    cited.commit({}, "Lift\n\nSupersedes: r-step06")
+    editor.until(lambda: "mind step 5" in editor.diagnostics("shop/cart.py")[0]["message"])
+
+
 def test_configuration_is_reloaded_and_a_broken_one_does_not_look_clean(cited, start):
     editor = start()
     editor.type("shop/cart.py", MOVED)

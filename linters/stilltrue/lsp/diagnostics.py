@@ -2,10 +2,13 @@
 
 from collections.abc import Collection, Iterator
 
+from stilltrue.app.context import active_warnings
 from stilltrue.lsp.snapshot import Snapshot
 from stilltrue.model.report import Result
 from stilltrue.model.wording import plural
-from stilltrue.reports.lsp import ERROR, HINT, Json, diagnostic, line_range
+from stilltrue.reports.lsp import ERROR, HINT, INFORMATION, Json, diagnostic, line_range, line_start
+
+MAX_WARNINGS = 5
 
 
 def diagnostics(snapshot: Snapshot, opened: Collection[str], lenses: bool) -> dict[str, list[Json]]:
@@ -20,14 +23,22 @@ def diagnostics(snapshot: Snapshot, opened: Collection[str], lenses: bool) -> di
     for path in opened:
         own = found.setdefault(path, [])
         own += _cited_code(snapshot, path, lenses)
-        if (
-            snapshot.workspace is None
-        ):  # Without this, a file that was not checked would look clean.
+        if snapshot.workspace:
+            own += _warnings(active_warnings(snapshot.workspace, path))
+        else:  # Without this, a file that was not checked would look clean.
             own += (
                 diagnostic(line_range(1), ERROR, blocker.kind, f"not checked: {blocker.message}")
                 for blocker in report.blockers
             )
     return found
+
+
+def _warnings(warnings: list[str]) -> Iterator[Json]:
+    """They are about the whole file, so they stand at its start and underline nothing."""
+    shown = warnings[:MAX_WARNINGS]
+    if older := len(warnings) - len(shown):
+        shown.append(f"{plural(older, 'older warning')}; `stilltrue context PATH` lists them")
+    return (diagnostic(line_start(1), INFORMATION, "record", warning) for warning in shown)
 
 
 def cited_by(results: list[Result]) -> str:

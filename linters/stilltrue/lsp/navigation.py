@@ -10,7 +10,7 @@ from stilltrue.lsp.snapshot import Position, Snapshot, code_of
 from stilltrue.model.claim import Claim, Excerpt, Lines
 from stilltrue.model.errors import UsageError
 from stilltrue.model.report import Result
-from stilltrue.reports.lsp import Json, line_range
+from stilltrue.reports.lsp import Json, line_start
 from stilltrue.reports.view import one_line, printable
 
 SHOW = "stilltrue.show"
@@ -44,8 +44,7 @@ def lenses(snapshot: Snapshot, path: str) -> Iterator[Json]:
             "command": SHOW,
             "arguments": [snapshot.translator.location(span)],
         }
-        start = line_range(line)["start"]
-        yield {"range": {"start": start, "end": start}, "command": command}
+        yield {"range": line_start(line), "command": command}
 
 
 def _explain(snapshot: Snapshot, result: Result) -> Iterator[str]:

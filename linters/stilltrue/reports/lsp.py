@@ -52,6 +52,11 @@ def line_range(line: int) -> Json:
     return {"start": {"line": line - 1, "character": 0}, "end": {"line": line, "character": 0}}
 
 
+def line_start(line: int) -> Json:
+    """An empty range."""
+    return dict.fromkeys(("start", "end"), line_range(line)["start"])
+
+
 def describe(result: Result) -> str:
     """The finding, why it is waived, its evidence and the way out, a line for each."""
     claim = result.claim

@@ -28,6 +28,9 @@ class Tree(Protocol):
     def listing(self) -> Listing: ...
     def digest(self, path: str) -> str: ...
     def read(self, path: str) -> bytes: ...
+    def is_sparse(self, path: str) -> bool:
+        """Whether the file is kept only in git, as a sparse checkout does."""
+
     def follow(self, link: str) -> str:
         """The path that a symlink leads to, which starts with ".." if it leads out or nowhere."""
 
@@ -51,6 +54,9 @@ class CommitTree:
 
     def read(self, path: str) -> bytes:
         return self._git.blob(self.digest(path))
+
+    def is_sparse(self, path: str) -> bool:
+        return True
 
     def follow(self, link: str) -> str:
         return _follow_blobs(self._git, self.listing, link)
@@ -150,7 +156,6 @@ class WorkingTree:
         return read_regular_file(location, path)
 
     def is_sparse(self, path: str) -> bool:
-        """Whether a sparse checkout keeps the file only in git."""
         in_git = self._git and self.listing.files.get(path)
         return bool(in_git) and not os.path.lexists(os.path.join(self.root, path))
 
