@@ -3,6 +3,8 @@
 import resource
 from pathlib import Path
 
+import pytest
+
 from stilltrue.syntax.inline import MAX_OPEN_BRACKETS
 from stilltrue.syntax.markdown import MAX_LAZY_LINES
 from stilltrue.workspace.file import MAX_BYTES

@@ -91,7 +91,7 @@ def test_a_sparse_and_blobless_clone_checks_what_it_has_and_names_the_rest(repo)
     repo.commit(FILES | {"far/away.md": "Far.\n", "README.md": "`total` is `shop/cart.py:4`.\n"})
     partial = clone(repo, "--filter=blob:none", "--sparse")
     report = checked(partial.root)
-    assert findings(report) == ["README.md:1 unverified"]
+    assert (report.exit_code, findings(report)[0]) == (2, "README.md:1 unverified")
     assert [blocker.path for blocker in report.blockers] == ["docs/guide.md", "far/away.md"]
     partial.git("fetch", "--refetch", "--no-filter")
     assert checked(partial.root) == checked(repo.root)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from functools import cache
 
 from stilltrue import File, Workspace, is_markdown
-from stilltrue.syntax.markdown import _FRONT_MATTER as FRONT_MATTER
+from stilltrue.syntax.markdown import FRONT_MATTER
 from stilltrue_rules.coercion.data.datum import Data, Datum, MalformedError, Unparsed
 from stilltrue_rules.nodes import frontmatter
 from stilltrue_rules.nodes.bundle import bundle_around
