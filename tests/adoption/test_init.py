@@ -145,6 +145,9 @@ def test_the_hook_is_added_to_other_layouts(name, text, repo, stilltrue):
     ("files", "complaint"),
     [
         ({HOOKS: "repos: [\n"}, "cannot be parsed"),
+        ({HOOKS: "# ours\n\trepos:\n"}, "(at line 2)"),
+        ({HOOKS: "rev: 2024-13-45\n"}, "cannot be parsed"),
+        ({"prek.toml": "[[repos\n"}, "prek.toml cannot be parsed"),
         ({HOOKS: "repos: 3\n"}, "is not valid"),
         ({HOOKS: "repos: [{repo: meta, hooks: []}]\n"}, "add this to its `repos` yourself"),
         ({f"{HOOKS}/inside": ""}, HOOKS),

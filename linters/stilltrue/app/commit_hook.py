@@ -149,8 +149,10 @@ def _flaw(hook: _Hook, local: bool) -> str:
 def _loaded(file: File) -> Any:
     try:
         return (tomllib.loads if file.path.endswith(".toml") else yaml.safe_load)(file.text) or {}
-    except (tomllib.TOMLDecodeError, yaml.YAMLError) as error:
-        problem = " ".join(str(error).replace('in "<unicode string>", ', "at ").split())
+    except (ValueError, yaml.YAMLError, RecursionError) as error:
+        problem = str(error).partition("\n")[0]
+        if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
+            problem = f"{error.problem} (at line {error.problem_mark.line + 1})"
         raise UsageError(f"{file.path} cannot be parsed: {problem}") from error
 
 
