@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from stilltrue.model.errors import UsageError
+from stilltrue.reports.colour import painted
 from stilltrue.workspace.scratch import Scratch
 
 
@@ -19,10 +20,10 @@ class Stage:
         self._colour = colour
 
     def say(self, sentence: str) -> None:
-        self._write(self._paint("35", f"# {sentence}") + "\n")
+        self._write(painted(f"# {sentence}", "35", self._colour) + "\n")
 
     def show(self, command: str, output: str = "") -> None:
-        lines = (self._paint("1", f"$ {command}"), output.rstrip("\n"))
+        lines = (painted(f"$ {command}", "1", self._colour), output.rstrip("\n"))
         self._write("\n".join(filter(None, lines)) + "\n\n")
 
     def run(self, *arguments: str, stdin: str = "", expect: int = 0, show: bool = True) -> str:
@@ -46,6 +47,3 @@ class Stage:
         if show:
             self.show(command, done.stdout)
         return done.stdout
-
-    def _paint(self, style: str, text: str) -> str:
-        return f"\x1b[{style}m{text}\x1b[0m" if self._colour else text

@@ -82,12 +82,12 @@ def _proposed(setup: Setup) -> Iterator[str]:
 
 def _conclude(statuses: list[Status], last_steps: Sequence[str] = ()) -> int:
     from stilltrue.model.wording import plural
+    from stilltrue.reports.colour import painted
     from stilltrue.reports.view import one_line
 
     width = max(len(status.subject) for status in statuses)
     for status in statuses:
-        level = f"{status.level:7}"
-        level = f"\x1b[{_TONES[status.level]}m{level}\x1b[0m" if wants_colour() else level
+        level = painted(f"{status.level:7}", _TONES[status.level], wants_colour())
         first, *more = map(one_line, status.message.split("\n"))
         print(f"{level}  {status.subject:{width}}  {first}")
         say(*(" " * (width + 11) + line for line in more))
