@@ -92,6 +92,10 @@ def test_a_union_that_is_not_narrowed(annotation):
     """)
 
 
+def test_a_union_of_everything_is_no_evidence():
+    check("def walk(value: str | list | dict | None):\n    return list(value)\n")
+
+
 def test_keys_that_another_reader_coerces():
     check("""
         def as_list(value):
@@ -129,6 +133,11 @@ def test_a_key_that_the_repository_gives_as_a_string():
     """
     [claim] = check(code, {"config.yaml": "name: x\npaths: src\nother: [a]\n"})
     assert claim.evidence[-1] == "config.yaml:2: `paths` is a string here"
+
+
+def test_a_key_that_only_shares_its_name_with_data():
+    code = 'def send(payload):\n    return list(payload.get("tools", []))\n'
+    check(code, {"agent.md": "---\ntools: Read, Write\n---\n", "a.yaml": "tools: grep\n"})
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,5 @@
 """Why a value may be a string, with the keys of the whole project taken into account."""
 
-import re
-
 from msgspec.structs import replace
 
 from stilltrue import Span, Workspace
@@ -15,7 +13,7 @@ from stilltrue_rules.coercion.sightings import (
     Sighting,
 )
 from stilltrue_rules.coercion.survey import survey
-from stilltrue_rules.coercion.ties import is_settled, same_place, ties
+from stilltrue_rules.coercion.ties import FRONT_MATTER, is_settled, same_place, ties
 from stilltrue_rules.nodes.bundle import bundles
 
 REASONS: dict[Evidence, str] = {
@@ -34,7 +32,6 @@ REASONS: dict[Evidence, str] = {
 """From the strongest kind of evidence to the weakest."""
 ADVISORY: set[Evidence] = {"loaded-entries"}
 _RANKS = {kind: rank for rank, kind in enumerate([*REASONS, ""])}
-_FRONT_MATTER = re.compile(r"(?<![a-z])(?:fm|front_?matter)(?![a-z])")
 _STANDARD_TABLES = {
     "project",
     "build-system",
@@ -100,7 +97,7 @@ class _Keys:
         if read.key not in BUNDLE_KEYS:
             return False
         names = " ".join((read.owner, *read.above))
-        return self._has_bundle or read.language == "front" or bool(_FRONT_MATTER.search(names))
+        return self._has_bundle or read.language == "front" or bool(FRONT_MATTER.search(names))
 
 
 def _is_same_key(other: KeyMention, sighting: Sighting, read: KeyRead, paths: set[str]) -> bool:

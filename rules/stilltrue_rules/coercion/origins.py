@@ -157,6 +157,10 @@ class Tracer:
     def _declared(self, flow: Flow, frame: Frame) -> list[Origin]:
         members = self._of(flow.inner, frame)
         kinds = {member.kind for member in members}
+        if {"text", "list", "mapping"} <= kinds:
+            return [
+                Origin("unknown")
+            ]  # Any parsed value at all, which says nothing about this one.
         if "union" in kinds or ("text" in kinds and kinds & {"list", "strings"}):
             step = Step(frame.module.path, flow.line, "it is declared as a string or a collection")
             return [Origin("union", steps=(step,))]

@@ -18,6 +18,8 @@ _OTHER_TOOLS = re.compile(
     r"|(?:^|/)(?:\.gitlab-ci|\.travis|action|(?:docker-)?compose[^/]*)\.ya?ml$"
 )
 """Files with a published schema that allows a lone string for a list, as in `needs: build`."""
+FRONT_MATTER = re.compile(r"(?<![a-z])(?:fm|front(?:_?matter)?)(?![a-z])")
+_SETTINGS = re.compile(r"conf|cfg|settings|manifest|yaml|toml")
 _SENTENCE = re.compile(r"\w \w+ \w+ \w")
 
 
@@ -79,7 +81,10 @@ def _reads(read: KeyRead, datum: Datum) -> bool:
     path = datum.span.path
     is_named = any(_names(name, path.rpartition("/")[2]) for name in read.files)
     if not read.language:
-        return same_place(read.above, datum.above) and (is_named or not (read.files or datum.above))
+        # With no loader in sight, only names can tell that this mapping came from that file.
+        is_likely = (FRONT_MATTER if is_markdown(path) else _SETTINGS).search(read.owner.lower())
+        is_near = is_named or (is_likely is not None and not (read.files or datum.above))
+        return is_near and same_place(read.above, datum.above)
     language = "toml" if datum.language == "toml" else "yaml"
     if read.language == "front":
         is_readable = is_markdown(path)
