@@ -56,6 +56,17 @@ def test_a_string_for_a_collection_parameter_in_another_module():
     )
 
 
+def test_annotations_that_allow_a_string_or_contradict_their_use():
+    check("""
+        from typing import Literal, TypeAlias
+        Headers: TypeAlias = "Mapping[str, str] | None"
+        def take(teams: list[str] | Literal["*"], names: list[str]): ...
+        def run(headers: Headers, mistyped: str):
+            take("*", mistyped or [])
+            return [name.lower() for name in headers]
+    """)
+
+
 def test_methods_records_and_declared_variables():
     check("""
         from dataclasses import dataclass

@@ -44,6 +44,7 @@ def test_uses(use):
         "try:\n    x = x.split()\nexcept AttributeError:\n    pass\nreturn list(x)",
         "if x == '__all__':\n    return None\nreturn name in x",
         "for p in x:\n    if p not in KNOWN:\n        raise ValueError\nreturn list(x)",
+        "return list(x) if bool(isinstance(x, list) and x) else []",
         "return list(wrap(x))",
         "x = unknown(x)\nreturn list(x)",
         "return [x for x in out for _ in x]",

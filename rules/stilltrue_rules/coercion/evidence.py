@@ -77,7 +77,7 @@ class _Keys:
             return replace(sighting, evidence="")
         others = [m for m in self._coerced if _is_same_key(m, sighting, read, paths)]
         coerced = [Step(m.path, m.line, "another reader accepts a string") for m in others[:1]]
-        if self._is_declared(read):
+        if self._is_declared(read, bool(coerced)):
             return because("list-key", *coerced)
         if is_settled(read, self._settled):
             return None
@@ -91,18 +91,25 @@ class _Keys:
             return because("loaded")
         return because("loaded-entries") if read.list_default else None
 
-    def _is_declared(self, read: KeyRead) -> bool:
+    def _is_declared(self, read: KeyRead, is_coerced: bool) -> bool:
         if self._configured is not None:
             return read.key in self._configured
         if read.key not in BUNDLE_KEYS:
             return False
         names = " ".join((read.owner, *read.above))
-        return self._has_bundle or read.language == "front" or bool(FRONT_MATTER.search(names))
+        return (
+            self._has_bundle
+            or is_coerced
+            or read.language == "front"
+            or bool(FRONT_MATTER.search(names))
+        )
 
 
 def _is_same_key(other: KeyMention, sighting: Sighting, read: KeyRead, paths: set[str]) -> bool:
     """Unrelated dictionaries share common keys, so the name alone is not enough."""
     if other.key != read.key or not same_place(other.above, read.above):
         return False
+    if not (other.as_string or read.holds_text or other.path in paths):
+        return False  # A value that is no list may as well be one record.
     signs = (read.list_default, other.path in paths, other.owner == read.owner)
     return sum(signs) >= 2 and (read.list_default or sighting.action != "in")

@@ -2,13 +2,14 @@
 
 import re
 
-from stilltrue_rules.coercion.flows import Step, Use
+from stilltrue_rules.coercion.flows import Guard, Step, Use
 from stilltrue_rules.coercion.origins import Origin
 from stilltrue_rules.coercion.sightings import Evidence, KeyRead, Sighting
 
 _ALPHABET = re.compile(r"012|123|abcd|aeiou|^[\W_]{2,}$|^\s+$", re.IGNORECASE)
 _STRINGS = ("literal", "comma", "text")
 _LISTS = ("list", "strings")
+_FALSE_GUARDS: dict[Guard, Evidence] = {"sequence": "false-guard", "not-list": "not-list"}
 
 
 def judge(use: Use, origins: list[Origin], files: tuple[str, ...]) -> list[Sighting]:
@@ -22,7 +23,9 @@ def judge(use: Use, origins: list[Origin], files: tuple[str, ...]) -> list[Sight
     for origin in origins:
         if origin.guard in ("safe", "validated", "sentinel"):
             continue
-        if evidence := _evidence(use, origin, holds_text):
+        if origin.kind == "text" and list_default:
+            continue  # `names or []` shows that it is the annotation `str` which is wrong.
+        if evidence := _evidence(use, origin):
             found.append(_sighting(use, origin, evidence))
         # A key that falls back on a string is meant to hold one.
         is_key = origin.kind == "key" and origin.name and (list_default or "literal" not in kinds)
@@ -45,16 +48,14 @@ def _is_open(use: Use, origin: Origin) -> bool:
     return origin.guard != "string" or use.action == "pass"
 
 
-def _evidence(use: Use, origin: Origin, holds_text: bool) -> Evidence | None:
+def _evidence(use: Use, origin: Origin) -> Evidence | None:
     if origin.kind in _LISTS or not _is_open(use, origin):
         return None
     if origin.kind in _STRINGS:
         return _string_evidence(use, origin)
     if origin.kind == "union":
         return "union"
-    if holds_text and origin.guard == "sequence":
-        return "false-guard"
-    return "not-list" if holds_text and origin.guard == "not-list" else None
+    return _FALSE_GUARDS.get(origin.guard) if use.items == "text" else None
 
 
 def _string_evidence(use: Use, origin: Origin) -> Evidence | None:

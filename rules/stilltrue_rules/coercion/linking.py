@@ -76,7 +76,10 @@ class Linker:
             own = self._tracer.origins(use.value, Frame(callee.module))
             origins = [o for o in origins if o.passed] + [o for o in own if o.kind in _SHAPES]
             self._linked.sightings += filter(_is_suspect, self._judge(use, origins, callee.module))
-        self._linked.coerced += _mentions(self._tracer.origins(function.coerced, frame))
+        coerced = self._tracer.origins(function.coerced, frame)
+        # With a string as the key's default, the helper is there for the default's sake.
+        if all(origin.kind != "literal" for origin in coerced):
+            self._linked.coerced += _mentions(coerced)
         self._linked.settled += _mentions(self._tracer.origins(function.settled, frame))
 
     def _check_argument(
@@ -131,4 +134,7 @@ def _mentions(origins: list[Origin]) -> Iterator[KeyMention]:
     for origin in origins:
         if origin.kind == "key" and origin.name and origin.steps:
             step = origin.steps[origin.language in WRITTEN_BY_USERS]
-            yield KeyMention(origin.name, origin.owner, origin.above, step.path, step.line)
+            as_string = origin.guard == "string"
+            yield KeyMention(
+                origin.name, origin.owner, origin.above, step.path, step.line, as_string
+            )

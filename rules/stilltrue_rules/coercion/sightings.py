@@ -51,6 +51,8 @@ class KeyMention(Struct, frozen=True, array_like=True):
     above: tuple[str, ...]
     path: str
     line: int
+    as_string: bool
+    """Whether the code there asks if it is a string, and not only if it is a list."""
 
 
 class Linked(Struct, array_like=True):

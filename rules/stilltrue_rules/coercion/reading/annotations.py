@@ -12,6 +12,7 @@ _COLLECTIONS = {
 }  # fmt: skip
 _MAPPINGS = {"dict", "mapping", "mutablemapping"}
 _WRAPPERS = {"Optional", "Annotated", "Final", "ClassVar", "Required", "NotRequired"}
+_MAY_BE_STRINGS = {"Any", "object", "Literal", "AnyStr", "LiteralString", "Hashable"}
 Lookup = Callable[[ast.expr], Value]
 
 
@@ -34,6 +35,8 @@ def members(node: ast.expr, lookup: Lookup) -> Value:
     if name == "Union" or name in _WRAPPERS:
         chosen = parameters if name == "Union" else parameters[:1]
         return tuple(member for part in chosen for member in members(part, lookup))
+    if name in _MAY_BE_STRINGS:
+        return (Flow("unknown"),)
     if name == "str":
         return (Flow("text"),)
     if name.lower() in _COLLECTIONS:

@@ -8,7 +8,7 @@ from stilltrue_rules.coercion.reading import names
 from stilltrue_rules.coercion.reading.state import State, guarded, merged, place_of
 
 Branches = tuple[State, State]
-_BLIND = {"len", "any", "all", "bool", "callable", "get"}
+_BLIND = {"len", "any", "all", "callable", "get"}
 _ALSO_ON_STRINGS = {"__iter__", "__len__", "__getitem__", "__contains__"}
 
 
@@ -122,6 +122,8 @@ class Guards:
 
     def _predicate(self, test: ast.Call, state: State) -> Branches:
         name, subject = names.called(test), test.args[0]
+        if name == "bool":
+            return self.split(subject, state)
         if name == "isinstance" and len(test.args) == 2:
             return self._test(subject, _shown_by(type_names(test.args[1])), state)
         if name == "hasattr" and names.string_of(test.args[-1]) in _ALSO_ON_STRINGS:

@@ -27,7 +27,9 @@ HOLD_COLLECTIONS = {
 
 NEVER_RETURNS = re.compile(r"^_*(?:exit|error|fail|abort|die|fatal|raise|throw|bail)")
 PREDICATE = re.compile(r"_*(?:is|has|contains|looks)")
-_VALIDATES = re.compile(r"validat|^parse_obj|^_*(?:check|verify|assert|ensure|normali[sz]e)")
+_VALIDATES = re.compile(
+    r"validat|^parse_obj|^from_dict$|^structure$|^_*(?:check|verify|assert|ensure|normali[sz]e)"
+)
 COLLECTION_ALIAS = re.compile(
     r"(?:List|Seq|Sequence|Collection|Set|Tuple|Iterable|[^s]s)(?:Type|T)?$"
 )

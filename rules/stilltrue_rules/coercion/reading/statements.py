@@ -117,7 +117,7 @@ class Statements:
         if source:
             self._visit(source, state)
             value = self._values.of(source, state) or self._alias(source, state)
-        if isinstance(node, ast.AnnAssign) and names.called(node.annotation) != "TypeAlias":
+        if isinstance(node, ast.AnnAssign):
             value = self._annotated(node, value, state)
         for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
             if isinstance(target, ast.Name):
@@ -132,6 +132,8 @@ class Statements:
         return allowed and (Flow("alias", "", node.lineno, allowed),)
 
     def _annotated(self, node: ast.AnnAssign, value: Value, state: State) -> Value:
+        if names.called(node.annotation) == "TypeAlias":
+            return self.annotation(node.value, state)
         annotation = self.annotation(node.annotation, state)
         self._check_literal(node.value, annotation, state)
         # A local variable is what it was just given, whatever else its annotation allows.

@@ -168,7 +168,7 @@ class Values:
 
     def _method(self, node: ast.Call, method: ast.Attribute, state: State) -> Value | None:
         name = method.attr
-        if name in ("get", "pop", "setdefault") and node.args:
+        if name in ("get", "pop") and node.args:
             default = self.of(node.args[1], state) if len(node.args) > 1 else ()
             return self._key(node, method.value, node.args[0], state) + default
         if name in ("copy", "items", "values") and not node.args:
