@@ -196,6 +196,9 @@ def test_false_guards():
             if not via or not isinstance(via, Sequence):
                 return False
             return all(isinstance(v, str) for v in via)  # want false-guard
+        def servers(event):
+            if isinstance(event["via"], Sequence):
+                return list(event["via"])  # want false-guard
         def tags(given):
             if not isinstance(given, list):
                 given = list(given)  # want not-list

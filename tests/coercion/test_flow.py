@@ -16,7 +16,7 @@ def check_body(body):
 @pytest.mark.parametrize(
     "use",
     [
-        "for p in x: print(p)", "return {p: 1 for p in x}", "a, b = x", "print(*x)", "return [*x]",
+        "for c in x: print(c)", "return {p: 1 for p in x}", "a, b = x", "print(*x)", "return [*x]",
         "return list(x)", "return set(x)", "return sorted(x)", "return tuple(x or [])",
         "out.extend(x)", "out += x", "return ', '.join(x)", "return name in x", "yield from x",
         "return dict(enumerate(x))", "y = x; return list(y)", "return list(x if name else [])",

@@ -22,12 +22,13 @@ PARAMETERS = ("parameter", "untyped")
 Guard = Literal["", "safe", "validated", "string", "not-list", "sequence", "sentinel"]
 """What the tests on the way here have shown. `sequence` is a test that a string also passes, and
 `sentinel` a comparison with one special string."""
-Items = Literal["", "text", "other"]
-"""How the entries are treated: as strings, or as records, numbers or single characters."""
+Items = Literal["", "text", "letters", "other"]
+"""How the entries are treated, from the weakest sign to the strongest. With `letters`, only a name
+such as `c` suggests characters; `other` stands for records, numbers and certain characters."""
 Action = Literal[
     "iterate", "convert", "collect", "unpack", "extend", "join", "in", "assign", "pass"
 ]  # fmt: skip
-"""`convert` makes a list or tuple of the value, and `collect` a set."""
+"""`convert` copies the value, and `collect` also compares its entries, as `set` and `sorted` do."""
 
 
 class Step(Struct, frozen=True, array_like=True, gc=False):

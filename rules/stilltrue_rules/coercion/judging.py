@@ -55,10 +55,14 @@ def _evidence(use: Use, origin: Origin) -> Evidence | None:
         return _string_evidence(use, origin)
     if origin.kind == "union":
         return "union"
-    return _FALSE_GUARDS.get(origin.guard) if use.items == "text" else None
+    # Whoever tests the type of a key's value means to keep out what a stranger might send.
+    is_screened = origin.kind == "key" and origin.guard == "sequence"
+    return _FALSE_GUARDS.get(origin.guard) if use.items == "text" or is_screened else None
 
 
 def _string_evidence(use: Use, origin: Origin) -> Evidence | None:
+    if use.items == "letters":
+        return None
     if origin.kind != "text" and (not origin.name or _ALPHABET.search(origin.name)):
         return None
     if origin.kind == "comma":

@@ -127,7 +127,7 @@ def _title(callee: Callee) -> str:
 def _reads_characters(callee: Callee, parameter: Parameter) -> bool:
     uses = (callee.module.uses[index] for index in callee.function.uses)
     symbol = f"{callee.symbol}/{parameter.name}"
-    return any(use.items == "other" and use.value[0].name == symbol for use in uses)
+    return any(use.items in ("letters", "other") and use.value[0].name == symbol for use in uses)
 
 
 def _mentions(origins: list[Origin]) -> Iterator[KeyMention]:

@@ -16,7 +16,7 @@ MAX_SHOWN = 60
 _EFFECTS: dict[Action, str] = {
     "iterate": "the loop would get one character at a time",
     "convert": "this would make one entry of each character",
-    "collect": "this would make a set of its characters",
+    "collect": "its characters would become the entries",
     "unpack": "unpacking would give its characters",
     "extend": "each character would be added on its own",
     "join": "the separator would go between its characters",

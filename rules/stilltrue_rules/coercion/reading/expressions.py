@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, get_args
 
 from stilltrue.syntax import python
 from stilltrue_rules.coercion.flows import Action, Items, Module, Use, Value
@@ -17,6 +17,7 @@ _ITERATED_ARGUMENTS = {
     "map": slice(1, None), "filter": slice(1, None),
 }  # fmt: skip
 _OPAQUE = {"untyped", "self", "list", "mapping", "unknown"}
+_STRENGTH = get_args(Items)
 _SET_METHODS = {"union", "intersection", "difference", "issubset", "issuperset", "isdisjoint"}
 
 
@@ -77,7 +78,7 @@ class Expressions:
         if isinstance(target, ast.Name):
             state.bind(target.id, value)
             self.looped[target.id] = made
-            self._note(made, "other" if names.CHARACTER.search(target.id) else "")
+            self._note(made, _suggested_by(target.id))
         elif names.called(source) != "zip":
             self._note(made, "other")
 
@@ -99,7 +100,7 @@ class Expressions:
     @staticmethod
     def _note(uses: Iterable[Use], items: Items) -> None:
         for use in uses if items else ():
-            use.items = "other" if use.items == "other" else items
+            use.items = max(use.items, items, key=_STRENGTH.index)
 
     def treat(self, node: ast.expr, items: Items) -> None:
         """Note how a loop variable is treated, if the node is one."""
@@ -136,7 +137,7 @@ class Expressions:
         if self.looped:
             self._pass_entries(name, node.args)
         if self._values.is_builtin(node.func, state):
-            self._builtin(name, node.args, state)
+            self._builtin(name, node, state)
             return
         if isinstance(node.func, ast.Attribute):
             self._method(node.func, node.args, state)
@@ -160,9 +161,11 @@ class Expressions:
             for argument in arguments:
                 self.treat(argument, "text" if name in names.TAKE_STRINGS else "other")
 
-    def _builtin(self, name: str, arguments: list[ast.expr], state: State) -> None:
+    def _builtin(self, name: str, call: ast.Call, state: State) -> None:
+        arguments = call.args
         if name in names.COPIES and arguments:
-            self.use("collect" if name.endswith("set") else "convert", arguments[0], state)
+            compares = name not in ("list", "tuple") and not call.keywords
+            self.use("collect" if compares else "convert", arguments[0], state)
         elif name in _ITERATED_ARGUMENTS:
             is_text = name == "map" and arguments and names.called(arguments[0]) == "str"
             for argument in arguments[_ITERATED_ARGUMENTS[name]]:
@@ -200,7 +203,7 @@ class Expressions:
         for part in node.comparators:
             self.visit(part, state)
         if isinstance(node.ops[0], ast.In | ast.NotIn):
-            self.use("in", right, state, "other" if _is_fragment(left) else "")
+            self.use("in", right, state, _sought(left))
         elif len(names.string_of(right) or "") == 1:
             self.treat(left, "other")
 
@@ -273,13 +276,20 @@ def is_list(value: Value) -> bool:
     return bool(kinds & {"list", "strings"}) and not kinds & {"text", "literal", "comma"}
 
 
-def _is_fragment(needle: ast.expr) -> bool:
-    """Whether `needle in ...` looks for a character or a piece of text, and so means a string."""
+def _suggested_by(name: str) -> Items:
+    if names.CHARACTER.search(name):
+        return "letters"
+    return "text" if names.TEXT.search(name) else ""
+
+
+def _sought(needle: ast.expr) -> Items:
+    """`needle in ...` means a string if it looks for a character or a piece of text."""
     if (text := names.string_of(needle)) is not None:
-        return " " in text or not (text == "*" or any(map(str.isalnum, text)))
-    if isinstance(needle, ast.Subscript):
-        return isinstance(needle.slice, ast.Slice)
-    return bool(names.CHARACTER.search(names.called(needle)))
+        is_word = " " not in text and (text == "*" or any(map(str.isalnum, text)))
+        return "" if is_word else "other"
+    if isinstance(needle, ast.Subscript) and isinstance(needle.slice, ast.Slice):
+        return "other"
+    return "letters" if names.CHARACTER.search(names.called(needle)) else ""
 
 
 _HANDLERS: dict[type, Callable[[Expressions, Any, State], None] | None] = {

@@ -33,6 +33,7 @@ _VALIDATES = re.compile(
 COLLECTION_ALIAS = re.compile(
     r"(?:List|Seq|Sequence|Collection|Set|Tuple|Iterable|[^s]s)(?:Type|T)?$"
 )
+TEXT = re.compile(r"(?:^|_)(?:path|pattern|glob|dir|folder|filename|prefix|suffix|ext|url|word)$")
 CHARACTER = re.compile(r"(?:^|_)(?:c|ch|chr|char|character|letter|digit)\d?$")
 
 
