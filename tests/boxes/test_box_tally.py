@@ -142,3 +142,7 @@ def test_a_report_is_not_summed_up_by_a_checklist_somewhere_in_it():
     prose = "It went well.\n" * 12
     check(f"# Report\nStatus: 100% complete\n{prose}## Next steps\n{TWO_OF_FOUR}", [], ok=0)
     check(f"## Checks\n{TWO_OF_FOUR}## Summary\nProgress: 3/4 phases\n", [], ok=0)
+
+
+def test_a_document_past_the_limit_is_refused():
+    check("## A (1/1)\n- [x] a\n" * 1001, [], blockers=["unreadable-document"])

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from stilltrue import Claim, Docs, Example, File, Related, Rule, Span, Workspace
+from stilltrue_rules.boxes.scanner import ANY_MARK
 from stilltrue_rules.nodes.testfiles import is_test
 
 # The brackets of a box at the start of a string, after a list marker, or in a regex.
 _MAY_RECOGNISE = re.compile(
-    r"""\[(?:(?:(?<=["']\[)|(?<=[-*+] \[))[ xX]\]"""
+    rf"""\[(?:(?:(?<=["']\[)|(?<=[-*+] \[)){ANY_MARK}\]"""
     r"|(?<=\\\[)(?:\(\?P<\w+>|[(?:\[]){0,5}+(?:[ xX]|\\s[\\xX|)\]]|\.\)?\\|\^\\]]\)))"
 )
 

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from stilltrue import File
 from stilltrue.syntax.python import parse
+from stilltrue_rules.boxes.scanner import ANY_MARK
 
 _REGEX_BOX = re.compile(r"\\\[(?P<mark>(?:\(\?P<\w+>|\\[sSw]|[ xX~!/.?*+|():^\[\]-]){1,24}?)\\\]")
-_PLAIN_BOX = re.compile(r"\s*(?P<marker>[-*+] )?\[(?P<mark>[ xX])\] ?")
+_PLAIN_BOX = re.compile(rf"\s*(?P<marker>[-*+] )?\[(?P<mark>{ANY_MARK})\] ?")
 _MARKER_BEFORE = re.compile(r"(?:[-*+][\])]*|\^)(?:\\[st]|[ \[\]()?:+*]|\{[\d,]+\}|P<\w+>)*$")
 _PARTICULAR_TEXT = re.compile(r"(?:\\s|[ +*])*[A-Za-z][A-Za-z ]")
 _REGEX_CALLS = {"compile", "match", "fullmatch", "search", "findall", "finditer", "split"}

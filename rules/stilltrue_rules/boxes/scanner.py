@@ -28,6 +28,7 @@ _SHOWN_IN_HTML = re.compile(
     re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )
 MARKS = (" ", "x", "X")
+ANY_MARK = f"[{''.join(MARKS)}]"
 Cause = Literal["spelling", "fence", "html", "paragraph"]
 
 

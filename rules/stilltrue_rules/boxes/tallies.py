@@ -4,16 +4,17 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
-from stilltrue import File
+from stilltrue import File, UnreadableError
 from stilltrue.syntax.markdown import Block, blocks
 from stilltrue_rules.boxes.scanner import Box, NearMiss, scan
 from stilltrue_rules.boxes.sections import Section, sections, whole
 from stilltrue_rules.boxes.tally_wording import Place, Wording, wordings
 
 MAX_LINE = 300  # A longer line is prose.
+MAX_TALLIES = 1000  # Each is compared with the others, and may count every box.
 _SHAPE = re.compile(r"\d(?: ?/ ?\d| (?:out )?of \d| ?%)")
 _NOT_WORDS = re.compile(r"`[^`]*`|\]\([^)]*\)|<[^<>]*>|\w+://\S+|~~.*?~~|[*_]+")
 _WHOLE_DOCUMENT = re.compile(r"\b(?:overall|total|project)\b")
@@ -98,7 +99,10 @@ def _nestings(items: Sequence[Item]) -> tuple[Sequence[Item], ...]:
 def tallies(file: File) -> list[Tally]:
     lines = sorted({file.line_at(match.start()) for match in _SHAPE.finditer(file.text)})
     reader = _Reader(file)
-    return [tally for line in lines for tally in reader.tallies_at(line)]
+    found = list(islice((t for line in lines for t in reader.tallies_at(line)), MAX_TALLIES + 1))
+    if len(found) > MAX_TALLIES:
+        raise UnreadableError(file.path, f"has more than the limit of {MAX_TALLIES} tallies")
+    return found
 
 
 class _Reader:
