@@ -20,6 +20,7 @@ from stilltrue.workspace.file import File
 from stilltrue.workspace.kinds import is_document, is_markdown, matches
 from stilltrue.workspace.memo import fact
 from stilltrue.workspace.origins import Mark, Origin
+from stilltrue.workspace.removals import removed_lines, stretches
 from stilltrue.workspace.workspace import Workspace
 
 __all__ = [
@@ -51,4 +52,6 @@ __all__ = [
     "matches",
     "nearest",
     "plural",
+    "removed_lines",
+    "stretches",
 ]

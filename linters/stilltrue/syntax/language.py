@@ -24,3 +24,6 @@ class Language(Struct, frozen=True):
     """Node types of functions without a name, whose variables are local too."""
     name_part: str = r"""operator\b.+|"[^"]*"|'[^']*'|[^\s.:*&]+"""
     """A regular expression for each part of a name such as `Outer::inner`."""
+    sketch: str = ""
+    """A regular expression for the start of a line that defines a function, a type or a constant.
+    Its one group that takes part is the name. See `syntax.sketch`."""

@@ -16,7 +16,15 @@ DEFINITIONS = """
     (preproc_def name: (_) @name) @macro
     (preproc_function_def name: (_) @name) @macro
 """
+SKETCH = (
+    r"# *define +(\w+)|[ \t]*+(?:typedef )?(?:struct|class|union|enum(?: class)?) +(\w++)[^;\n]*$"
+    r"|(?=\w)(?:[\w:<>,*& ]{0,120}[ *&:])?(\w++)\("
+)
 
 LANGUAGE = Language(
-    name="c", suffixes=(".c",), grammar="tree_sitter_c:language", definitions=DEFINITIONS
+    name="c",
+    suffixes=(".c",),
+    grammar="tree_sitter_c:language",
+    definitions=DEFINITIONS,
+    sketch=SKETCH,
 )

@@ -16,4 +16,5 @@ LANGUAGE = Language(
     """,
     wrappers=("template_declaration",),
     closures=("lambda_expression",),
+    sketch=c.SKETCH,
 )

@@ -1,4 +1,5 @@
 from stilltrue.syntax.language import Language
+from stilltrue.syntax.languages import java
 
 LANGUAGE = Language(
     name="csharp",
@@ -23,4 +24,5 @@ LANGUAGE = Language(
         (event_field_declaration
           (variable_declaration (variable_declarator name: (_) @name))) @field
     """,
+    sketch=java.SKETCH,
 )

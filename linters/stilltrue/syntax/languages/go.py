@@ -17,4 +17,5 @@ LANGUAGE = Language(
         (method_elem name: (_) @name) @method
     """,
     closures=("func_literal",),
+    sketch=r"(?:func(?: \([^)\n]*\))?|type|const|var) +(\w+)|\t([A-Z]\w*+)[\w .]* = ",
 )

@@ -1,5 +1,13 @@
 from stilltrue.syntax.language import Language
 
+# C# declares its types and methods in the same way.
+SKETCH = (
+    r"[ \t]*+(?=[a-z])(?:(?:public|private|protected|internal|static|final|abstract|sealed"
+    r"|partial|readonly|async|override|virtual) )*+"
+    r"(?:(?:class|interface|@interface|enum|record|struct) +(\w+)"
+    r"|(?<=[a-z] )[\w<>\[\],.? ]{1,120} (\w++)(?:<[\w, ]+>)?(?:\(| = ))"
+)
+
 LANGUAGE = Language(
     name="java",
     suffixes=(".java",),
@@ -19,4 +27,5 @@ LANGUAGE = Language(
         (constant_declaration declarator: (variable_declarator name: (_) @name)) @field
     """,
     comments="(line_comment) @comment (block_comment) @comment",
+    sketch=SKETCH,
 )

@@ -27,4 +27,10 @@ LANGUAGE = Language(
     wrappers=("export_statement", "lexical_declaration", "variable_declaration"),
     attributes=("decorator",),
     closures=("arrow_function", "function_expression", "generator_function"),
+    sketch=(
+        r"(?:export )?(?:const|let|var) +(\w+)"
+        r"|[ \t]*+(?:(?:export|default|declare|abstract|async|static|public|private|protected) )*+"
+        r"(?:(?:function\*?|class|interface|type|(?:const )?enum) +(\w+)"
+        r"|(?:[gs]et )?(?!if|for|while|switch|catch|function)(\w++)\([^\n'\"`()]*+\)(?::.+)? \{$)"
+    ),
 )

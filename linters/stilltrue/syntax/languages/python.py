@@ -19,4 +19,5 @@ LANGUAGE = Language(
     """,
     comments="(comment) @comment (expression_statement . (string) @comment .)",
     wrappers=("decorated_definition",),
+    sketch=r"[ \t]*+(?:def|class|async def) +(\w+)|(\w++) *(?::[^=\n]+)?=(?!=)",
 )

@@ -14,4 +14,5 @@ LANGUAGE = Language(
         (call method: (identifier) @_call arguments: (argument_list (simple_symbol) @name)
           (#any-of? @_call "attr_reader" "attr_writer" "attr_accessor")) @field
     """,
+    sketch=r"[ \t]*+(?:(?:def (?:self\.)?|(?:class|module) (?:\w+::)*)(\w+)|([A-Z]\w*+) *=(?!=))",
 )

@@ -23,4 +23,8 @@ LANGUAGE = Language(
     """,
     comments="(line_comment) @comment (block_comment) @comment",
     attributes=("attribute_item",),
+    sketch=(
+        r"[ \t]*+(?:(?:pub(?:\([^)\n]*\))?|async|unsafe|const(?= fn)|extern \"C\") )*+"
+        r"(?:fn|struct|enum|union|trait|type|const|static|mod|macro_rules!) +(\w+)"
+    ),
 )

@@ -9,4 +9,5 @@ LANGUAGE = Language(
         (variable_assignment name: (variable_name) @name) @variable
     """,
     name_part=r"\S+",
+    sketch=r"function +(\w+)|(\w++) *\(\)",
 )

@@ -20,7 +20,7 @@ _HTML_HEADING = re.compile(r"<h[1-6]\b[^<>]*>(.{0,500}?)</h[1-6]>", re.DOTALL | 
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 _EXPLICIT = re.compile(
     r"""<[A-Za-z][^<>]*?\s(?i:id|name)\s*=\s*["']?([^\s"'<>]+)"""
-    r"|\{(?:/\*|:)?(?:[^{}\n#]* )?#([^\s{}*]+)[^{}\n]*\}"  # Attribute lists.
+    r"|\{(?:/\*|:)?(?:[^{}\n#]* )?#([^\s{}*#]+)[^{}\n]*\}"  # Attribute lists.
     r"|^\(([^\s()]+)\)=$"  # MyST.
     r"|^\.\. _([^:\n]+):$",
     re.MULTILINE,

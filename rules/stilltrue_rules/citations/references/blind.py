@@ -8,7 +8,7 @@ from stilltrue import UnreadableError, Workspace, matches
 
 def hidden_by(workspace: Workspace, path: str) -> str:
     """Why we cannot see whether the path exists, or "" if we can."""
-    folder = path
+    folder = path = path.lstrip("/")
     while folder:
         folder = posixpath.dirname(folder)
         if folder in workspace.submodules():

@@ -1,15 +1,21 @@
 """Whether a file defines a name."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
 from stilltrue import File, Verdict
+from stilltrue.syntax.sketch import Commentary
 from stilltrue.syntax.symbols import Symbol, symbols
 
-_SEPARATOR = re.compile(r"::|\.|(?<=\w)#")
+_SEPARATOR = re.compile(r"::|[.:]|(?<=\w)#")
 _REPEATS = ("prototype", "impl")
+_BEFORE_BINDING = re.compile(
+    r"\b(?:const|let|var|val|mut|as|for|def|defp|fun|func|function|fn|class|struct|type)\s+\Z"
+)
+_AFTER_BINDING = re.compile(r"""["']?\s*(?::(?!:)|:?=(?![=>]))""")
+_IMPORT = re.compile(r"^[ \t]*(?:from \S+ import|import|export|pub use)\b[\w\s,{(*:.]*\Z", re.M)
 
 
 class Lookup(Struct, frozen=True):
@@ -25,14 +31,22 @@ def parts_of(name: str) -> list[str]:
 
 
 def look_up(file: File, name: str) -> Lookup:
-    index, parts = symbols(file), parts_of(name)
+    """A name that is bound or imported, and is no symbol of the index, is ok without a symbol."""
+    parts = parts_of(name)
+    if not parts or parts[-1] not in file.text:
+        return Lookup("drift")
+    index = symbols(file)
     if symbol := matching(index.symbols, parts):
         return Lookup("ok", symbol)
-    if not parts or not all(mentions(file, part) for part in parts):
+    if not all(is_used(file, part) for part in parts):
         return Lookup("drift")
+    # A definition under another owner is evidence against the name, and a mere binding is not.
+    misplaced = matching(index.symbols, parts[-1:])
+    if not misplaced and _is_bound(file, parts[-1]):
+        return Lookup("ok")
     if not index.indexed:
         return Lookup("unverified", reason="its language has no symbol index")
-    if index.partial:
+    if index.partial and not misplaced:
         return Lookup("unverified", reason="part of the file does not parse")
     return Lookup("drift")
 
@@ -48,5 +62,25 @@ def matching(candidates: Sequence[Symbol], parts: list[str]) -> Symbol | None:
     return min(found, key=lambda s: (s.kind in _REPEATS, s.qualified.count(".")), default=None)
 
 
-def mentions(file: File, word: str) -> bool:
-    return word in file.text and bool(re.search(rf"(?<!\w){re.escape(word)}(?!\w)", file.text))
+def is_used(file: File, word: str) -> bool:
+    """Whether the word stands in the file outside its comments."""
+    return next(_uses(file, word), None) is not None
+
+
+def _is_bound(file: File, word: str) -> bool:
+    text = file.text
+    return any(
+        _AFTER_BINDING.match(text, at + len(word))
+        or _BEFORE_BINDING.search(text[max(0, at - 20) : at])
+        or _IMPORT.search(text[max(0, at - 2000) : at].rpartition("\n\n")[2])
+        for at in _uses(file, word)
+    )
+
+
+def _uses(file: File, word: str) -> Iterator[int]:
+    text, at = file.text, -1
+    commentary = Commentary(file.path, text)
+    while (at := text.find(word, at + 1)) >= 0:
+        edges = text[max(0, at - 1) : at] + text[at + len(word) : at + len(word) + 1]
+        if not any(c.isalnum() or c in "_`" for c in edges) and not commentary.holds(at):
+            yield at

@@ -9,8 +9,11 @@ from msgspec.structs import replace
 from stilltrue import Claim, Edit, File, Fix, Lines, Workspace, is_markdown, nearest
 from stilltrue_rules.citations.references.anchors import alike, anchors, find_anchor
 from stilltrue_rules.citations.references.links import Link
+from stilltrue_rules.citations.references.moments import is_live, named
+from stilltrue_rules.citations.references.served import layout_ids
 from stilltrue_rules.citations.references.sites import Site
 from stilltrue_rules.citations.references.successors import Entry, Fate, fate
+from stilltrue_rules.citations.references.tone import is_test_input
 
 # mkdocstrings, snippets, template tags, and MDX partials.
 _PULLS_IN_TEXT = re.compile(
@@ -31,14 +34,18 @@ def graded_anchor(
         return replace(ok, cited=Lines(page.path, found.line, found.line))
     if fragment in _GIVEN_BY_THE_FORGE or (_FOOTNOTE.fullmatch(fragment) and "[^" in page.text):
         return ok
+    if site and site.has_layouts and fragment in layout_ids(workspace, site):
+        return ok
     place = "this document" if page.path == document.path else page.path
     claim = replace(ok, verdict="drift", message=f"{place} has no heading or id `#{fragment}`")
-    past = None if workspace.is_dated(document.path) else _fate(workspace, page, fragment)
+    past = anchor_fate(workspace, page, fragment) if is_live(workspace, document) else None
     if past:
-        evidence = f"it had one, which went {past.when}"
+        evidence = f"it had one until {named(past.commit)}"
         claim = replace(claim, evidence=(evidence,), basis=("history",))
-    elif doubt := _doubt(page, site):
+    if doubt := _doubt(page, site, fragment, past):
         return replace(claim, verdict="unverified", evidence=(doubt,), advisory=True)
+    if not past and is_test_input(document.path):
+        return replace(claim, evidence=("the document seems to be a test's input",), advisory=True)
     slug, safe = _suggestion(page, fragment, past)
     if not slug:
         return replace(claim, help="link to a heading that is there, or remove the anchor")
@@ -48,11 +55,21 @@ def graded_anchor(
     return replace(claim, fix=Fix(f"link to `#{slug}`", (Edit(span, slug),), safe))
 
 
-def _doubt(page: File, site: Site | None) -> str:
+def _doubt(page: File, site: Site | None, fragment: str, past: Fate | None) -> str:
+    """Why the built page may have the anchor all the same."""
+    if past:
+        generated = (
+            site
+            and not past.successor
+            and re.search(rf"^::: .*\b{re.escape(fragment)}\b", page.text, re.MULTILINE)
+        )
+        return "a directive of the page may generate it now" if generated else ""
     if not is_markdown(page.path):
         return "only Markdown's anchors are known in full"
-    if page.path.endswith(".mdx") or (site and _PULLS_IN_TEXT.search(page.text)):
+    if (site or page.path.endswith(".mdx")) and _PULLS_IN_TEXT.search(page.text):
         return "the page takes in text when it is built, which may hold the anchor"
+    if page.path.endswith(".mdx") and re.search(r"^\s*<[A-Z]", page.text, re.MULTILINE):
+        return "a component of the page may add the anchor"
     return f"{site.generator}'s layout may add the anchor" if site and site.has_layouts else ""
 
 
@@ -64,7 +81,7 @@ def _suggestion(page: File, fragment: str, past: Fate | None) -> tuple[str, bool
     return nearest(fragment, (anchor.slug for anchor in anchors(page)), 0.75) or "", False
 
 
-def _fate(workspace: Workspace, page: File, fragment: str) -> Fate | None:
+def anchor_fate(workspace: Workspace, page: File, fragment: str) -> Fate | None:
     return fate(workspace, page, fragment, _section, _sections)
 
 
@@ -75,7 +92,7 @@ def _section(page: File, slug: str) -> Entry | None:
     if all(page.text[max(0, m.start() - 2) : m.start()] == "(#" for m in words.finditer(page.text)):
         return None
     found = find_anchor(page, slug, any_generator=True)
-    return found and next((e for e in _sections(page) if e.name == found.slug), None)
+    return next((e for e in _sections(page) if e.name == found.slug), None) if found else None
 
 
 def _sections(page: File) -> Sequence[Entry]:

@@ -3,37 +3,36 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 from msgspec.structs import replace
 
-from stilltrue import Claim, Edit, File, Fix, Mark, UnreadableError, Workspace, is_markdown, nearest
+from stilltrue import Claim, Edit, File, Fix, Mark, Workspace, is_markdown, nearest
 from stilltrue_rules.citations.references.blind import hidden_by
 from stilltrue_rules.citations.references.links import Link
-from stilltrue_rules.citations.references.sites import Reading, Site, readings
-from stilltrue_rules.citations.references.successors import Move, ever_had, moved
+from stilltrue_rules.citations.references.moments import is_live
+from stilltrue_rules.citations.references.moves import Move, ever_had, moved
+from stilltrue_rules.citations.references.served import redirect_of
+from stilltrue_rules.citations.references.sites import ANY_SITE, Reading, Site, readings
+from stilltrue_rules.citations.references.tone import is_test_input
 
 _TEMPLATE = re.compile(r"(?:^|[/_.-])templates?(?:[/_.-]|$)", re.IGNORECASE)
-_SETS_ITS_ADDRESS = re.compile(
-    r"\A---\n(?:(?!---).*\n)*?(?:slug|permalink|url|id): *[\"']?([^\s\"']+)"
-)
 _UNSAFE_IN_ADDRESS = re.compile(r"""[\s()<>"'#?%\\]""")
 
 
 def graded_missing(
     workspace: Workspace, document: File, link: Link, site: Site | None, ok: Claim
 ) -> Claim:
-    meant = list(readings(document.path, link.path, site is not None))
+    meant = list(readings(document.path, link.path, site))
     literal = next(reading for reading in meant if not reading.implied)
     claim = replace(ok, verdict="drift", message=f"`{link.path}` leads to no file", target="")
     if reason := hidden_by(workspace, literal.path):
         return replace(claim, verdict="unverified", evidence=(reason,), advisory=True)
-    if workspace.is_dated(document.path):
-        return claim
+    if not is_live(workspace, document):
+        return replace(claim, advisory=site is not None)
     for reading, old in _former_targets(workspace, document, link, site, meant):
         present = workspace.exists(old) or workspace.is_folder(old)
         move = Move(old, True) if present else moved(workspace, old)
-        if site and (reason := _still_served(workspace, old, move, link)):
+        if site and (reason := _still_served(workspace, site, old, link)):
             return replace(claim, verdict="unverified", evidence=(reason,), advisory=True)
         what = f"{old} is now {move.path}" if move and move.certain else f"{old} is gone"
         evidence = f"it led to {old} before this document moved" if present else what
@@ -55,24 +54,15 @@ def _former_targets(
     mark = Mark(document.line_at(link.start), link.written_path)
     (origin,) = workspace.history.origins(document, [mark])
     if origin.path != document.path:
-        for now, then in zip(meant, readings(origin.path, link.path, bool(site)), strict=True):
+        for now, then in zip(meant, readings(origin.path, link.path, site), strict=True):
             if ever_had(workspace, then.path):
                 yield now, then.path
 
 
-def _still_served(workspace: Workspace, old: str, move: Move | None, link: Link) -> str:
-    if reason := hidden_by(workspace, old):
-        return reason
-    page = workspace.file(move.path) if move and is_markdown(move.path) else None
-    with suppress(UnreadableError):
-        own = _SETS_ITS_ADDRESS.match(page.text) if page and not is_markdown(link.path) else None
-        if own and _last_segment(own[1]) == _last_segment(link.path):
-            return "the page moved, and its front matter may keep the address"
-    return ""
-
-
-def _last_segment(address: str) -> str:
-    return posixpath.basename(address.removesuffix("index.html").rstrip("/"))
+def _still_served(workspace: Workspace, site: Site, old: str, link: Link) -> str:
+    # A generator turns a link to a Markdown file into an address only while the file is there.
+    redirect = not is_markdown(link.path) and redirect_of(workspace, site, link.path)
+    return f"{redirect} may redirect it" if redirect else hidden_by(workspace, old)
 
 
 def _doubt(workspace: Workspace, document: File, link: Link, site: Site | None) -> str:
@@ -81,9 +71,12 @@ def _doubt(workspace: Workspace, document: File, link: Link, site: Site | None) 
         return f"no commit had such a file, so {site.generator} may build it"
     if _TEMPLATE.search(document.path):
         return "a template's links are read from where it is used"
-    if any(workspace.exists(r.path) for r in readings(document.path, link.path, generated=True)):
+    if is_test_input(document.path):
+        return "the document seems to be a test's input"
+    if any(workspace.exists(r.path) for r in readings(document.path, link.path, ANY_SITE)):
         return "a site generator would find the page, but none is configured here"
-    if "." not in link.path and link.path.islower() and "/" not in link.path.lstrip("/"):
+    is_word = "." not in link.path and link.path.islower() and "/" not in link.path.lstrip("/")
+    if is_word or "path/to" in link.path:
         return "it reads as a placeholder"
     if link.path.startswith("/") and "." not in posixpath.basename(link.path):
         return "it reads as an address on a web site"

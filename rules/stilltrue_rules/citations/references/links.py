@@ -11,7 +11,8 @@ from stilltrue.syntax.markdown import Block
 from stilltrue_rules.citations.references.passages import passages
 
 _MAY_HAVE_LINKS = re.compile(
-    r"\](?:\(|:)(?!\s*https?:)|(?:href|src|srcset)\s*=|::[ ]|:doc:|:download:|>`_|\.\. _",
+    r"\](?:\(|:)(?!\s*https?:)|/(?:blob|tree)/"
+    r"|(?:href|src|srcset)\s*=|::[ ]|:doc:|:download:|>`_|\.\. _",
     re.IGNORECASE,
 )
 _DEFINITION = re.compile(r"\[(?!\^)(?:[^\]\\]|\\.)*\]:\s*(?:<([^<>\n]*)>|(\S+))")
@@ -33,6 +34,7 @@ _ELSEWHERE = re.compile(
     r"|[{}<>*|]|\.\.\.|…",
     re.IGNORECASE,
 )
+_ON_A_FORGE = re.compile(r"https?://[^{}<>*$]+/(?:blob|tree)/[^{}<>*$]+$")
 
 
 class Link(Struct, frozen=True):
@@ -49,6 +51,10 @@ class Link(Struct, frozen=True):
         return self.start + len(self.target)
 
     @property
+    def is_on_a_forge(self) -> bool:
+        return bool(_ON_A_FORGE.match(self.target))
+
+    @property
     def written_path(self) -> str:
         return self.target.partition("#")[0].partition("?")[0]
 
@@ -62,13 +68,16 @@ class Link(Struct, frozen=True):
         return _decoded(self.target.partition("#")[2].partition(":~:")[0])
 
 
-def local_links(file: File) -> Iterator[Link]:
+def links_in(file: File) -> Iterator[Link]:
+    """The relative links, and those that name a file on a forge."""
     if not _MAY_HAVE_LINKS.search(file.text):
         return
     find = _in_markdown if is_markdown(file.path) else _in_restructured_text
     for block in passages(file):
         for link in find(file, block):
-            if (link.path or link.fragment) and not _ELSEWHERE.search(link.target):
+            if link.is_on_a_forge or (
+                (link.path or link.fragment) and not _ELSEWHERE.search(link.target)
+            ):
                 yield link
 
 
@@ -81,7 +90,7 @@ def _in_markdown(file: File, block: Block) -> Iterator[Link]:
         for inline in inlines(file, block):
             if inline.kind == "html" and not inline.text.startswith("<!--"):
                 yield from _in_html(inline.text, inline.start)
-            elif inline.kind in ("link", "image"):
+            elif inline.kind in ("link", "image", "autolink"):
                 yield Link(inline.target, inline.target_start, inline.text, inline.text_start)
 
 

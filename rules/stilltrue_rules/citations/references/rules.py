@@ -1,6 +1,6 @@
 """The rules for references that name no line number."""
 
 from stilltrue import Rule
-from stilltrue_rules.citations.references import link
+from stilltrue_rules.citations.references import link, path_reference, symbol_reference
 
-RULES: tuple[Rule, ...] = (link.RULE,)
+RULES: tuple[Rule, ...] = (symbol_reference.RULE, path_reference.RULE, link.RULE)

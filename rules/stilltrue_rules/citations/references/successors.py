@@ -1,6 +1,5 @@
 """What became of a heading or a definition that a file no longer has."""
 
-import posixpath
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -29,10 +28,6 @@ class Fate(Struct, frozen=True):
     successor: str = ""
     """Today's name of the same thing."""
     certain: bool = False
-
-    @property
-    def when(self) -> str:
-        return f"in {self.commit[:9]}" if self.commit else "in the working tree"
 
 
 Outline = Callable[[File], Sequence[Entry]]
@@ -80,14 +75,14 @@ def _followed(
     certain = True
     for old, new in steps:
         if (entry := find(old, name)) and not find(new, name):
-            name, sure = _replacement(old, new, entry, outline)
+            name, sure = replacement(old, new, entry, outline)
             certain &= sure
             if not name or find(today, name):
                 return name, certain
     return "", False
 
 
-def _replacement(old: File, new: File, entry: Entry, outline: Outline) -> tuple[str, bool]:
+def replacement(old: File, new: File, entry: Entry, outline: Outline) -> tuple[str, bool]:
     """The new name with the most similar body; certain if it also stands in the same place."""
     from rapidfuzz import fuzz
 
@@ -117,39 +112,3 @@ def _place(entries: Sequence[Entry], entry: Entry, kept: set[str]) -> tuple[str,
     """The last unchanged name before an entry, and how many changed ones lie between."""
     earlier = [other.name for other in entries if other.start < entry.start][::-1]
     return next(((n, i) for i, n in enumerate(earlier) if n in kept), ("", len(earlier)))
-
-
-class Move(Struct, frozen=True):
-    path: str
-    certain: bool
-
-
-def moved(workspace: Workspace, path: str) -> Move | None:
-    """Where a file or a folder is today."""
-    history = workspace.history
-    if not history.changes(path):
-        return _moved_folder(workspace, path)
-    if (new := history.renamed(path)) and (file := workspace.file(new)):
-        # Git pairs any two empty files.
-        return Move(new, file.digest.startswith("unreadable") or bool(file.data.strip()))
-    namesakes = workspace.named(posixpath.basename(path))
-    return Move(namesakes[0], False) if len(namesakes) == 1 else None
-
-
-def _moved_folder(workspace: Workspace, folder: str) -> Move | None:
-    history = workspace.history
-    files = sorted(history.ever_under(folder), key=history.changes, reverse=True)[:12]
-    homes = [
-        new.removesuffix(inner) if (new := history.renamed(old) or "").endswith(inner) else ""
-        for old in files
-        for inner in [old.removeprefix(folder)]
-    ]
-    home = max(sorted(homes), key=homes.count, default="")
-    return Move(home, homes.count(home) == len(homes)) if home else None
-
-
-def ever_had(workspace: Workspace, path: str) -> bool:
-    """Whether any commit had this file or folder."""
-    history = workspace.history
-    name = posixpath.basename(path)
-    return path in history.ever_named(name) or ("." not in name and bool(history.ever_under(path)))

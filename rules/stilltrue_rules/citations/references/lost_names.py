@@ -1,0 +1,132 @@
+"""Which names the code defines today, and which it once defined and no longer has at all."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+
+from msgspec import Struct
+
+from stilltrue import (
+    File,
+    MissingHistoryError,
+    UnreadableError,
+    Workspace,
+    fact,
+    is_document,
+    removed_lines,
+    stretches,
+)
+from stilltrue.syntax.sketch import SKETCHED_SUFFIXES, sketched_names
+from stilltrue_rules.citations.paths import looks_like_file
+from stilltrue_rules.citations.references.definitions import is_used
+
+MAX_STRETCHES = 20  # About 5,000 commits.
+MAX_LOSSES = 6  # For one name. Each move between files is one.
+_WORD_BYTES = bytes(b if b > 127 or b == 95 or chr(b).isalnum() else 32 for b in range(256))
+_DISTINCTIVE = re.compile(r"[^\W_]_|^_[^\W_]|[A-Z].*[a-z]|[a-z].*[A-Z]")
+
+
+class Loss(Struct, frozen=True, array_like=True):
+    name: str
+    path: str
+    commit: str | None
+    """The commit that took the definition out of the file; None if that is not committed."""
+
+
+def is_distinctive(name: str) -> bool:
+    """Whether it is spelled as an identifier, and not as a plain word or an acronym."""
+    return len(name) > 3 and bool(_DISTINCTIVE.search(name))
+
+
+class Names:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        sources = [path for path in _code(workspace) if path.endswith(SKETCHED_SUFFIXES)]
+        self._sketches = workspace.each(_sketch, sources)
+
+    def homes(self, wanted: set[str]) -> dict[str, list[str]]:
+        """The files that define each of the names."""
+        homes: dict[str, list[str]] = {}
+        for path, defined, _ in self._sketches:
+            for name in wanted.intersection(defined.split()):
+                homes.setdefault(name, []).append(path)
+        return homes
+
+    def losses(self, undefined: set[str]) -> list[Loss]:
+        """The lost definitions of those names that no code so much as uses, newest first."""
+        workspace = self._workspace
+        if not undefined or not workspace.history.head():
+            return []
+        uncommitted = [(path, lost) for path, _, lost in self._sketches if lost]
+        uncommitted += [(p, _committed(workspace, p)) for p in workspace.history.vanished()]
+        losses = [
+            Loss(name, path, None)
+            for path, lost in uncommitted
+            for name in sorted(undefined.intersection(lost.split()))
+        ]
+        with suppress(MissingHistoryError):
+            past = _past_losses(workspace)
+            for name in sorted(undefined.intersection(past)):
+                places = (place.split(" ", 1) for place in past[name].split("\n"))
+                losses += [Loss(name, path, commit) for commit, path in places]
+        suspects = tuple(sorted({loss.name for loss in losses}))
+        used = set(workspace.each(_used, _code(workspace), suspects)) if suspects else set()
+        return [loss for loss in losses if loss.name not in used]
+
+
+@fact
+def _code(workspace: Workspace) -> list[str]:
+    """Data and templates count too: a name lives on in a schema, or in another language."""
+    theirs = set(workspace.passed_over())
+    files = (path for path in workspace.paths() if path not in theirs and looks_like_file(path))
+    return [path for path in files if not is_document(path) and not path.startswith("baselines/")]
+
+
+def _sketch(workspace: Workspace, file: File) -> Iterator[tuple[str, str, str]]:
+    """The path, the names that it defines, and those that it defined at HEAD and no longer does."""
+    with suppress(UnreadableError):
+        defined = sketched_names(file.path, file.text)
+        edited = file.digest not in workspace.history.committed(file.path)
+        lost = set(_committed(workspace, file.path).split()) - defined if edited else ()
+        yield file.path, " ".join(sorted(defined)), " ".join(sorted(lost))
+
+
+def _committed(workspace: Workspace, path: str) -> str:
+    history = workspace.history
+    with suppress(UnreadableError, MissingHistoryError):
+        for blob in history.committed(path) if path.endswith(SKETCHED_SUFFIXES) else ():
+            return " ".join(sorted(sketched_names(path, history.version(path, blob).text)))
+    return ""
+
+
+@fact
+def _past_losses(workspace: Workspace) -> dict[str, str]:
+    """For each name, a line with the commit and the path of each loss. Text loads quickly."""
+    places: dict[str, list[str]] = {}
+    for commits in stretches(workspace)[-MAX_STRETCHES:]:
+        for commit, path, names in _losses_in(workspace, commits):
+            for name in names:
+                places.setdefault(name, []).append(f"{commit} {path}")
+    return {name: "\n".join(found[::-1][:MAX_LOSSES]) for name, found in places.items()}
+
+
+@fact
+def _losses_in(workspace: Workspace, commits: tuple[str, ...]) -> list[tuple[str, str, list[str]]]:
+    return [
+        (commit, path, sorted(names))
+        for commit, path, text in removed_lines(workspace, commits, SKETCHED_SUFFIXES)
+        if (names := sketched_names(path, text))
+    ]
+
+
+def _used(workspace: Workspace, file: File, names: tuple[str, ...]) -> Iterator[str]:
+    """Those of the names that stand in the file outside its comments."""
+    with suppress(UnreadableError):
+        found = _encoded(names).intersection(file.data.translate(_WORD_BYTES).split())
+        yield from (name for word in sorted(found) if is_used(file, name := word.decode()))
+
+
+@lru_cache(maxsize=1)
+def _encoded(names: tuple[str, ...]) -> set[bytes]:
+    return {name.encode() for name in names}

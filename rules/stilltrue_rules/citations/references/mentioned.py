@@ -1,0 +1,66 @@
+"""Every mentioned path and name of a project, graded."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from stilltrue import Claim, File, Notice, Outcome, Span, Workspace, is_document
+from stilltrue.syntax.prose import has_prose
+from stilltrue_rules.citations.references.definitions import parts_of
+from stilltrue_rules.citations.references.lost_names import Names, is_distinctive
+from stilltrue_rules.citations.references.mentioned_names import graded_names
+from stilltrue_rules.citations.references.mentioned_paths import graded_paths
+from stilltrue_rules.citations.references.mentions import names_in
+from stilltrue_rules.citations.references.moments import as_of
+
+
+class _Survey(Struct, frozen=True, array_like=True):
+    """What can be said of a file without the definitions in other files."""
+
+    path: str
+    paths: list[Claim]
+    words: str
+    """Every part of every name in backticks."""
+    names: list[tuple[str, str, Span]]
+    """In a document, each name that is spelled as an identifier: its last part, text and place."""
+
+
+def graded_mentions(workspace: Workspace) -> Iterator[Outcome]:
+    # Graded at the commit that wrote it, a mention is either true or not a claim.
+    files = [p for p in workspace.claimants() if has_prose(p) and not workspace.is_dated(p)]
+    surveys = workspace.each(_survey, files)
+    yield from (claim for survey in surveys for claim in survey.paths)
+    if workspace.history.state() != "full":
+        why = workspace.history.missing().message.partition(";")[0]
+        yield Notice(f"path-reference cannot see what was deleted or renamed earlier: {why}")
+    if words := {word for survey in surveys for word in survey.words.split()}:
+        yield from _graded_names(workspace, surveys, words)
+
+
+def _survey(workspace: Workspace, file: File) -> Iterator[_Survey]:
+    revision = as_of(file)
+    paths = list(graded_paths(workspace, file, revision))
+    names = [(parts_of(name.text), name) for name in ([] if revision else names_in(file))]
+    words = " ".join(sorted({part for parts, _ in names for part in parts}))
+    listed = [
+        (parts[-1], name.text, file.span(name.start, name.end))
+        for parts, name in (names if is_document(file.path) else ())
+        if is_distinctive(parts[-1])
+    ]
+    if paths or words:
+        yield _Survey(file.path, paths, words, listed)
+
+
+def _graded_names(workspace: Workspace, surveys: list[_Survey], words: set[str]) -> Iterator[Claim]:
+    names = Names(workspace)
+    homes = names.homes(words)
+    losses = tuple(names.losses(words.difference(homes)))
+    gone = {loss.name for loss in losses}
+    stale = [survey.path for survey in surveys if gone and gone.intersection(survey.words.split())]
+    drift = workspace.each(graded_names, stale, losses) if stale else []
+    yield from drift
+    refuted = {claim.span for claim in drift}
+    for last, text, span in (name for survey in surveys for name in survey.names):
+        if (found := homes.get(last)) and span not in refuted:
+            target = found[0] if len(found) == 1 else ""
+            yield Claim("ok", span, text, f"`{last}` is defined", basis=("symbol",), target=target)

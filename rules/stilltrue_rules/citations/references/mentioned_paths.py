@@ -1,0 +1,203 @@
+"""Grading the paths that a file mentions."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from stilltrue import Claim, Edit, File, Fix, MissingHistoryError, Workspace, is_document
+from stilltrue_rules.citations import paths
+from stilltrue_rules.citations.references import moments, tone
+from stilltrue_rules.citations.references.blind import hidden_by
+from stilltrue_rules.citations.references.mentions import Mention, Spoken, paths_in
+from stilltrue_rules.citations.references.moves import Move, last_seen, moved
+from stilltrue_rules.citations.references.sites import site_of
+
+# Names that tools prescribe, and that documents use for the reader's project as much as their own.
+_CONVENTIONAL = re.compile(
+    r"(?:\./)?(?:(?:src|lib|app|docs|tests?|config)/)?(?:\.[^/]+|_[a-z]+|[^/]*(?:config|rc|lock)\.\w+"
+    r"|[^/]+\.(?:ini|cfg|conf|lock|toml|ya?ml|json|txt|html|css|xml)|[A-Z_]+\.\w+|\w+file"
+    r"|(?:__\w+__|setup|conftest|conf|index|main|app|manage|settings|models|views|urls|utils?"
+    r"|types|mod|lib|build|tests?|server|client|script|default|base)(?:\.\w+)+|[\w-]+/)"
+)
+_SAMPLES = re.compile(
+    r"(?:^|[/_-])_*(?:fixtures?|test_?data|examples?|samples?|templates?|demos?)_*/"
+)
+
+
+class _Loss(Struct, frozen=True):
+    path: str
+    witness: str
+    """The file that was last to go: the path itself, unless that is a folder."""
+    commit: str | None
+
+
+def graded_paths(workspace: Workspace, file: File, revision: str) -> Iterator[Claim]:
+    """`revision` is the file's `as-of`, if it has one."""
+    grader = _Grader(workspace, file)
+    for mention in paths_in(file):
+        pin = mention.pin or revision
+        if claim := grader.pinned(mention, pin) if pin else grader.live(mention):
+            yield claim
+
+
+def _found(workspace: Workspace, written: str, document: str) -> list[str]:
+    """The files or the folder that a path may mean."""
+    if files := paths.present(workspace, written, document):
+        return files
+    return [f for f in _folders(written, document) if workspace.is_folder(f)][:1]
+
+
+def _folders(written: str, document: str) -> list[str]:
+    """A folder is read from the root, and from each folder around the document."""
+    if "/" not in written or paths.looks_like_file(written):
+        return []
+    parents = document.split("/")[:-1]
+    starts = ("/".join(parents[:depth]) for depth in (0, *range(len(parents), 0, -1)))
+    folders = (posixpath.normpath(posixpath.join(start, written)) for start in starts)
+    return [folder for folder in folders if not folder.startswith(("/", "..")) and folder != "."]
+
+
+class _Grader:
+    def __init__(self, workspace: Workspace, file: File) -> None:
+        self._workspace = workspace
+        self._history = workspace.history
+        self._file = file
+
+    @cached_property
+    def _spoken(self) -> Spoken:
+        return Spoken(self._file)
+
+    def _ok(self, mention: Mention, found: list[str]) -> Claim:
+        span = self._file.span(mention.start, mention.end)
+        target = found[0] if len(found) == 1 else ""
+        message = f"`{mention.text}` exists"
+        return Claim("ok", span, mention.text, message, basis=("file",), target=target)
+
+    def pinned(self, mention: Mention, pin: str) -> Claim | None:
+        claim, commit = self._ok(mention, []), self._history.resolve(pin)
+        if not commit:
+            # `owner/project@1ea9ecc` has the same shape.
+            ours = _found(self._workspace, mention.text, self._file.path) or self._losses(
+                mention.text
+            )
+            return moments.unknown_pin(self._workspace, claim, pin) if ours else None
+        at = f"at {commit[: moments.SHORT_ID]}"
+        if _found(self._workspace.at(commit), mention.text, self._file.path):
+            return replace(claim, message=f"{claim.message} {at}", basis=("history",))
+        if not mention.pin or not self._losses(mention.text):
+            return None
+        message = f"there is no `{mention.text}` {at}"
+        return replace(claim, verdict="drift", message=message, help="pin a commit that had it")
+
+    def live(self, mention: Mention) -> Claim | None:
+        if found := _found(self._workspace, mention.text, self._file.path):
+            return self._ok(mention, found)
+        try:
+            for loss in self._losses(mention.text):
+                if self._predates(mention, loss):
+                    is_claim = self._spoken.holds(mention.start) and not self._is_elsewhere(mention)
+                    return self._gone(mention, loss) if is_claim else None
+        except MissingHistoryError:
+            pass  # The rule says once that old files are missing.
+        return None
+
+    def _predates(self, mention: Mention, loss: _Loss) -> bool:
+        def existed(commit: str) -> bool:
+            return self._history.file(commit, loss.witness) is not None
+
+        return moments.predates(self._workspace, self._file, mention, loss.commit, existed)
+
+    def _is_elsewhere(self, mention: Mention) -> bool:
+        """Whether it is the end of the name of a folder that exists."""
+        tail = f"/{mention.text.strip('/')}/"
+        return not paths.looks_like_file(mention.text) and any(
+            tail in path for path in self._workspace.paths()
+        )
+
+    def _losses(self, written: str) -> list[_Loss]:
+        history, document = self._history, self._file.path
+        witnesses = {path: path for path in paths.former(self._workspace, written, document)}
+        for folder in () if witnesses else _folders(written, document):
+            if inside := history.ever_under(folder):
+                witnesses[folder] = max(inside, key=self._last_seen)
+        return [
+            _Loss(path, witness, self._removal(witness))
+            for path, witness in sorted(
+                witnesses.items(), key=lambda pair: self._last_seen(pair[1]), reverse=True
+            )
+            if path.endswith(written.rstrip("/")) or written.startswith((".", "/"))
+            if not _SAMPLES.search(path.removesuffix(written)) or _SAMPLES.search(document)
+        ]
+
+    def _last_seen(self, path: str) -> tuple[bool, int, str]:
+        return last_seen(self._workspace, path)
+
+    def _removal(self, path: str) -> str | None:
+        if self._history.committed(path):
+            return None
+        return next((c.commit for c in self._history.changes(path) if not c.blob), moments.A_MERGE)
+
+    def _gone(self, mention: Mention, loss: _Loss) -> Claim | None:
+        workspace = self._workspace
+        move = moved(workspace, loss.path)
+        if hidden_by(workspace, loss.path) and not (move and move.certain):
+            return None
+        message = f"{loss.path} is {f'now {move.path}' if move and move.certain else 'gone'}"
+        doubt = self._doubt(mention, loss, move)
+        return replace(
+            self._ok(mention, [move.path] if move else []),
+            verdict="drift",
+            message=message,
+            cause=message,
+            evidence=(f"it was there until {moments.named(loss.commit)}", *filter(None, [doubt])),
+            basis=("history",),
+            advisory=bool(doubt),
+            fix=self._fix(mention, loss, move, sure=not doubt),
+            help="" if move else "name what took its place, or reword the passage",
+        )
+
+    def _doubt(self, mention: Mention, loss: _Loss, move: Move | None) -> str:
+        renamed = move is not None and move.certain
+        if self._is_common(mention, renamed) and not self._speaks_to_maintainers(loss, renamed):
+            return "many projects have this path, so it may mean the reader's own"
+        is_short = mention.text.rstrip("/") != loss.path
+        if is_short and not renamed and tone.reads_as_example(self._file, mention):
+            return "it reads as an example"
+        return tone.tells_of_the_past(self._file, mention, renamed)
+
+    def _is_common(self, mention: Mention, renamed: bool) -> bool:
+        if _CONVENTIONAL.fullmatch(mention.text):
+            return True
+        # A published manual tells its readers where to put their own files.
+        name = posixpath.basename(mention.text)
+        is_manual = (
+            not renamed
+            and is_document(self._file.path)
+            and site_of(self._workspace, self._file.path)
+        )
+        return bool(is_manual and (_CONVENTIONAL.fullmatch(name)))
+
+    def _speaks_to_maintainers(self, loss: _Loss, renamed: bool) -> bool:
+        """Whether this file's mention of a common name can only mean our own."""
+        path = self._file.path
+        if re.search(r"AGENTS|CLAUDE|GEMINI|CONTRIBUT|DEVELOP|ARCHITECT|^\.\w+", path.upper()):
+            return True
+        same_kind = posixpath.splitext(path)[1] == posixpath.splitext(loss.path)[1]
+        beside = posixpath.dirname(path) == posixpath.dirname(loss.path)
+        return renamed and (beside or (same_kind and not is_document(path)))
+
+    def _fix(self, mention: Mention, loss: _Loss, move: Move | None, sure: bool) -> Fix | None:
+        workspace, file = self._workspace, self._file
+        if not move:
+            commit = moments.last_commit_with(workspace, loss.witness)
+            return moments.pin_fix(file, mention.end, commit) if commit else None
+        written = mention.text.rstrip("/")
+        spelled = paths.respelled(workspace, written, file.path, loss.path, move.path)
+        edit = Edit(file.span(mention.start, mention.start + len(written)), spelled)
+        # "`a.py` was renamed to `b.py`" would be made to say nothing.
+        safe = sure and move.certain and spelled not in tone.line_of(file, mention)
+        return Fix(f"change it to `{spelled}`", (edit,), safe)

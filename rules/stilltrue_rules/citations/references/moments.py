@@ -1,0 +1,87 @@
+"""The commit that a reference speaks of, and whether it was written while its subject existed."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from stilltrue import Claim, Edit, File, Fix, Mark, Origin, UnreadableError, Workspace
+from stilltrue.syntax.markers import markers
+from stilltrue_rules.citations.references.mentions import Mention
+
+SHORT_ID = 10
+A_MERGE = "a merge"
+"""Stands for the commit where a merge took one side's tree, which the log does not list."""
+
+
+def as_of(file: File) -> str:
+    """The revision that a marker gives for the whole file, or ""."""
+    return next((marker.argument for marker in markers(file) if marker.verb == "as-of"), "")
+
+
+def is_live(workspace: Workspace, file: File) -> bool:
+    """Whether the file speaks of today, so that it is worth asking what changed since."""
+    return not workspace.is_dated(file.path) and not as_of(file)
+
+
+def named(commit: str | None) -> str:
+    return commit[:SHORT_ID] if commit else "a change that is not committed"
+
+
+def origin_of(workspace: Workspace, file: File, mention: Mention) -> Origin:
+    return workspace.history.origins(file, [Mark(file.line_at(mention.start), mention.text)])[0]
+
+
+def unknown_pin(workspace: Workspace, claim: Claim, pin: str) -> Claim:
+    cause, history = f"`{pin}` is not a commit in this clone", workspace.history
+    return replace(
+        claim,
+        verdict="unverified",
+        message=cause,
+        cause=cause,
+        basis=(),
+        blocker=None if history.state() == "full" else history.missing(),
+        help="fetch it, or pin a commit of this branch",
+    )
+
+
+def pin_fix(file: File, end: int, commit: str) -> Fix:
+    short = commit[:SHORT_ID]
+    edit = Edit(file.span(end, end), f"@{short}")
+    return Fix(f"pin it to {short}, which had it", (edit,), safe=False)
+
+
+def before(workspace: Workspace, commit: str | None, path: str) -> File | None:
+    """A file as it was before a commit, or for None, before the uncommitted changes."""
+    history = workspace.history
+    revision = f"{commit}^" if commit else history.head()
+    return history.file(revision, path) if revision and commit != A_MERGE else None
+
+
+def predates(
+    workspace: Workspace,
+    file: File,
+    mention: Mention,
+    removal: str | None,
+    existed: Callable[[str], bool],
+) -> bool:
+    """Whether the mention was written while its subject was there.
+
+    `removal` is the commit that took the subject away, or None if that is not committed.
+    `existed` tells whether a commit had the subject.
+    """
+    with suppress(UnreadableError):
+        # One old version usually settles it, where finding the origin reads them all.
+        if old := before(workspace, removal, file.path):
+            if mention.text not in old.text:
+                return False
+            if file.lines[file.line_at(mention.start) - 1] in old.text:
+                return True
+    commit = origin_of(workspace, file, mention).commit
+    return commit is not None and existed(commit)
+
+
+def last_commit_with(workspace: Workspace, path: str, blob: str = "") -> str | None:
+    """The newest commit that wrote the file, or that wrote this version of it."""
+    changes = workspace.history.changes(path)
+    return next((c.commit for c in changes if c.blob and blob in ("", c.blob)), None)

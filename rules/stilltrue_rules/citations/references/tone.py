@@ -1,0 +1,91 @@
+"""Whether the words around a reference speak of this repository as it is today."""
+
+import re
+
+from stilltrue import File
+from stilltrue.syntax.prose import prose
+from stilltrue_rules.citations.references.mentions import Mention
+
+REACH = 160  # Characters.
+_BREAK = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?]\s|\n[\s#*/>]*\n|\n\s*(?:[-*+|]|\d+\.) ")
+_CODE = re.compile(r"`[^`\s]+`")
+_PAST = re.compile(
+    r"\b(?:remov(?:ed|al)|delet(?:ed|ion)|renamed?|replace[sd]|former(?:ly)?|previous(?:ly)?"
+    r"|legacy|old|no longer|used to (?:be|live)|deprecat\w+|supersede[sd]|retired|dropped|obsolete"
+    r"|historical(?:ly)?|originally|was|were|(?:extracted|moved|ported|split|lifted|migrated)"
+    r"(?: \w+)? (?:from|out))\b",
+    re.IGNORECASE,
+)
+_EXAMPLE = re.compile(
+    r"\b(?:e\.g\b|examples?|for instance|such as|suppose|imagine|say|your?|like|the form|syntax"
+    r"|format|placeholder)\b",
+    re.IGNORECASE,
+)
+_PLACEHOLDER = re.compile(
+    r"(?:^|[/_.:-])(?:foo|bar|baz|xxx|my_?\w*|your_?\w*|some_?\w*|example|path/to|[xyz])(?:[/_.:-]|$)"
+    r"|^(?:[\w/]*/)?(?:test_)?(?:file|filename|path|mod|module)\.",
+    re.IGNORECASE,
+)
+_DOCUMENT = r"(?:[/_.-].*)?\.(?:mdx?|markdown|rst|txt)$"
+_RECORD = re.compile(
+    rf"(?:^|/)_?(?:blog|posts|announce(?:ments)?|post-?mortems?)/.*{_DOCUMENT}", re.I
+)
+_MIGRATION = re.compile(
+    rf"(?:^|[/_.-])(?:migrat(?:e|ion|ing)|upgrad(?:e|ing)|deprecations?|whats-?new){_DOCUMENT}",
+    re.I,
+)
+_TEST_INPUT = re.compile(r"(?:^|/)(?:_*tests?_*|testing|testsuite|e2e)/.+/(?!README\.)[^/]+$")
+
+
+def sentence_of(file: File, mention: Mention) -> str:
+    """The words around the mention, without the names in backticks."""
+    text = file.text
+    before = _BREAK.split(text[max(0, mention.start - REACH) : mention.start])[-1]
+    after = _BREAK.split(text[mention.end : mention.end + REACH])[0]
+    return " ".join(_CODE.sub("", f"{before}_{after}").replace("#", " ").split())
+
+
+def line_of(file: File, mention: Mention) -> str:
+    """The rest of the mention's line."""
+    return file.lines[file.line_at(mention.start) - 1].replace(mention.text, "")
+
+
+def tells_of_the_past(file: File, mention: Mention, renamed: bool) -> str:
+    """Why the mention may be meant to name something that is gone, or "".
+
+    What was merely renamed is still what the sentence speaks of, whatever it says about it.
+    """
+    if is_a_record(file.path) or (not renamed and _MIGRATION.search(file.path)):
+        return "a document of this kind tells of earlier versions"
+    cue = None if renamed else _PAST.search(sentence_of(file, mention))
+    return f"the sentence may tell of the past: it says “{cue[0]}”" if cue else ""
+
+
+def is_a_record(path: str) -> bool:
+    return bool(_RECORD.search(path))
+
+
+def reads_as_example(file: File, mention: Mention) -> bool:
+    return is_placeholder(mention.text) or bool(_EXAMPLE.search(sentence_of(file, mention)))
+
+
+def is_shown_in_a_sample(file: File, path: str) -> bool:
+    """Whether a sample of the document names the file, as a tutorial names those that it makes."""
+    return any(path.rpartition("/")[2] in sample for sample in _samples(file))
+
+
+def is_defined_in_a_sample(file: File, name: str) -> bool:
+    definition = re.compile(rf"\b(?:def|class|function|fn|func|const|let|var|type|struct) {name}\b")
+    return any(map(definition.search, _samples(file)))
+
+
+def _samples(file: File) -> list[str]:
+    return [block.text for block in prose(file) if block.kind in ("fence", "code")]
+
+
+def is_placeholder(path: str) -> bool:
+    return bool(_PLACEHOLDER.search(path))
+
+
+def is_test_input(document: str) -> bool:
+    return bool(_TEST_INPUT.search(document))
