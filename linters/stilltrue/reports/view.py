@@ -77,7 +77,9 @@ def _next_step(report: Report) -> str:
         safe = sum(bool(r.fails and r.claim.fix and r.claim.fix.safe) for r in report.results)
         drifted = f"{plural(summary.drift, 'claim has', 'claims have')} drifted"
         if safe:
-            return f"{drifted}; `stilltrue check --fix` repairs {safe}"
+            # Without --since, the fixes of the older findings would be applied as well.
+            how = "adding `--fix`" if "since" in summary.waivers else "`stilltrue check --fix`"
+            return f"{drifted}; {how} repairs {safe}"
         return f"{drifted}; repair {'it' if summary.drift == 1 else 'them'} as shown above"
     if report.blockers:
         return f"could not verify; clear the {plural(len(report.blockers), 'blocker')} above"

@@ -60,7 +60,6 @@ class Batch:
                     items = list(self._function(workspace, file, *self._arguments))
                 except UnreadableError as error:
                     workspace.note_unread(path, str(error))
-                file.release()
         return trace, items
 
     def _compute(self, paths: list[str]) -> Iterator[tuple[str, Entry]]:

@@ -33,7 +33,9 @@ class File:
 
     @cached_property
     def data(self) -> bytes:
-        return self._read()
+        data = self._read()
+        self.memo.residents.admit(len(data), self.release)
+        return data
 
     @cached_property
     def text(self) -> str:
@@ -92,6 +94,6 @@ class File:
         return Excerpt(label, Lines(self.path, start, end), text)
 
     def release(self) -> None:
-        """Free the content of a file that has been dealt with. It is read again if needed."""
+        """Free the content. It is read again if needed."""
         for name in ("data", "text", "lines", "_starts"):
             self.__dict__.pop(name, None)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.model.claim import Blocker
 from stilltrue.model.errors import MissingHistoryError
@@ -29,6 +29,13 @@ SHALLOW = (
 RENAME_SIMILARITY = 0.5  # Git's own threshold.
 
 
+class Kindred(NamedTuple):
+    """The files with one suffix that a commit changed."""
+
+    paths: list[str]
+    any_deleted: bool
+
+
 class History:
     """Outside git, and before the first commit, every query has its empty answer.
 
@@ -40,6 +47,8 @@ class History:
         self._workspace = workspace
         self._git = git
         self._old_files: dict[tuple[str, str], File] = {}
+        self._last_found = ("", b"")
+        self._kindred: dict[tuple[str, str], Kindred] = {}
         self._blobs: dict[str, str | None] = {}
         self.memo.attach(self)
 
@@ -126,6 +135,15 @@ class History:
         paths = self._log.commits[commit][2]
         return paths.split("\0") if paths else []
 
+    def kindred(self, commit: str, suffix: str) -> Kindred:
+        """Worked out once, since each file of a large commit asks about the others."""
+        if (commit, suffix) not in self._kindred:
+            paths = [path for path in self.changed_by(commit) if path.endswith(suffix)]
+            entries = (self._log.changes(self._log.files[path]) for path in paths)
+            deletes = any(c.commit == commit and not c.blob for each in entries for c in each)
+            self._kindred[commit, suffix] = Kindred(paths, deletes)
+        return self._kindred[commit, suffix]
+
     @observed
     def committed(self, path: str) -> tuple[str, ...]:
         """The path's blob at HEAD, and during a merge on the other side too."""
@@ -173,17 +191,24 @@ class History:
                 self.memo.spoil()
                 raise
             self._blobs[name] = found and found[0]
+            self._last_found = found or self._last_found
         blob = self._blobs[name]
         return self.version(path, blob) if blob else None
 
     def version(self, path: str, blob: str) -> File:
         """A file by its blob, as `changes` and `committed` give it."""
         if (path, blob) not in self._old_files:
-            self._old_files[path, blob] = File(path, blob, lambda: self._read(blob), self.memo)
+            self._old_files[path, blob] = File(
+                path, blob, lambda: self._read(path, blob), self.memo
+            )
         return self._old_files[path, blob]
 
-    def _read(self, blob: str) -> bytes:
+    def _read(self, path: str, blob: str) -> bytes:
         assert self._git
+        if blob == self._last_found[0]:
+            return self._last_found[1]
+        if (twin := self._workspace.opened(path)) and twin.digest == blob:
+            return twin.data
         try:
             return self._git.blob(blob)
         except MissingHistoryError:

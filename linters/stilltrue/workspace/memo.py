@@ -14,6 +14,7 @@ from typing import Any, ParamSpec, TypeVar, cast, get_type_hints
 
 from msgspec import msgpack
 
+from stilltrue.workspace.residents import Residents
 from stilltrue.workspace.store import PACKAGES, Store, digest, source_stamps
 
 P = ParamSpec("P")
@@ -30,6 +31,7 @@ class Memo:
     def __init__(self, store: Store, parent: "Memo | None" = None) -> None:
         self.store = store
         self._parent = parent
+        self.residents: Residents = parent.residents if parent else Residents()
         self.subjects: dict[str, Any] = {}
         """The objects whose methods are observed, by class name."""
         self._values: dict[str, Any] = {}

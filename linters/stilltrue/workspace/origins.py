@@ -229,13 +229,12 @@ class _Search:
                 if history.renamed(other) == path:
                     yield history.version(other, history.committed(other)[0]), True
             return
-        siblings = [
-            p for p in history.changed_by(change.commit) if p != path and p.endswith(suffix)
-        ]
-        if not own and change.generation > 1 and any(not history.committed(p) for p in siblings):
+        kindred = history.kindred(change.commit, suffix)
+        if not own and kindred.any_deleted:
             renamed = [old for old, new in history.renames(change.commit).items() if new == path]
             yield from ((file, True) for file in self._before(change.commit, renamed))
-        if len(siblings) <= MAX_SIBLINGS:
+        if len(kindred.paths) <= MAX_SIBLINGS + 1:
+            siblings = [other for other in kindred.paths if other != path]
             yield from ((file, False) for file in self._before(change.commit, siblings))
 
     def _before(self, commit: str, paths: list[str]) -> Iterator[File]:

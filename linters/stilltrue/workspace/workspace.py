@@ -150,6 +150,10 @@ class Workspace:
         file = self._open(path)
         return "" if not file else file.digest if file.path == path else repr(file)
 
+    def opened(self, path: str) -> File | None:
+        """The file if it is already open. That is not an observation, so it suits only caching."""
+        return self._files.get(path)
+
     def forget(self, path: str) -> None:
         """Read a file again, under each of its names: an editor has changed its text."""
         for name, file in list(self._files.items()):
