@@ -1,6 +1,7 @@
 """`check --fix` and `check --diff`."""
 
 from difflib import diff_bytes, unified_diff
+from functools import cache
 from io import BytesIO
 
 from msgspec.structs import replace
@@ -8,9 +9,8 @@ from msgspec.structs import replace
 from stilltrue.app.check import Request, Run, check
 from stilltrue.app.project import Project
 from stilltrue.engine.edits import choose_fixes, edited
-from stilltrue.model.errors import RefusedError
+from stilltrue.model.errors import RefusedError, UnreadableError
 from stilltrue.model.wording import plural
-from stilltrue.workspace.trees import blob_id
 from stilltrue.workspace.writing import Rewrite
 
 MAX_PASSES = 5  # Overlapping fixes take one pass each; a rule whose fix never settles stops here.
@@ -21,15 +21,15 @@ def planned(run: Run, unsafe: bool) -> tuple[list[Rewrite], int]:
     workspace = run.workspace
     if workspace is None:
         return [], 0
-    own = set(workspace.own_files())
-    chosen, count = choose_fixes(run.report.results, unsafe, own.__contains__)
+    chosen, count = choose_fixes(run.report.results, unsafe, cache(workspace.may_rewrite))
     rewrites = []
     for path, edits in sorted(chosen.items()):
         file = workspace.file(path)
-        # Cached findings carry positions in the content that had this digest.
-        if file is None or blob_id(file.data) != file.digest:
-            raise RefusedError(f"{path} changed since it was checked; nothing was written")
-        rewrites.append(Rewrite(path, file.data, edited(file, edits)))
+        assert file
+        try:
+            rewrites.append(Rewrite(path, file.data, edited(file, edits)))
+        except UnreadableError as error:  # It is no longer the content that was checked.
+            raise RefusedError(f"{error}; nothing was written") from error
     return rewrites, count
 
 

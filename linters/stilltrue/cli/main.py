@@ -14,6 +14,9 @@ def main() -> int:
     import os
     import signal
 
+    if sys.getfilesystemencoding() != "utf-8":  # File names must read as documents spell them.
+        python = (sys.executable, "-X", "utf8", "-P", "-m", "stilltrue")
+        os.execv(sys.executable, (*python, *sys.argv[1:]))
     # A command is short and makes few cycles, so collecting them only costs time.
     gc.set_threshold(200_000, 50, 100)
     for stream in (sys.stdout, sys.stderr):

@@ -12,14 +12,20 @@ from stilltrue.syntax.markdown import Block, headings_above
 from stilltrue.syntax.prose import prose
 from stilltrue.workspace.file import File
 from stilltrue.workspace.kinds import is_document
+from stilltrue.workspace.memo import fact
 from stilltrue.workspace.workspace import Workspace
 
 
 def passage_key(workspace: Workspace, span: Span) -> str:
     """In a document: its block, the block before and the headings above. Elsewhere: its lines."""
     file = workspace.file(span.path)
+    return _key(file, span.line, span.end_line) if file else ""
+
+
+@fact
+def _key(file: File, line: int, end_line: int) -> str:
     try:
-        parts = _passage(file, span) if file else []
+        parts = _passage(file, line, end_line)
     except UnreadableError:
         parts = []
     # Wrapping a paragraph differently does not change what it says.
@@ -27,14 +33,14 @@ def passage_key(workspace: Workspace, span: Span) -> str:
     return sha256(text.encode("utf-8", "surrogateescape")).hexdigest()[:16]
 
 
-def _passage(file: File, span: Span) -> list[str]:
+def _passage(file: File, line: int, end_line: int) -> list[str]:
     document = prose(file) if is_document(file.path) else ()
-    index = bisect_right(document, span.line, key=lambda block: block.line) - 1
+    index = bisect_right(document, line, key=lambda block: block.line) - 1
     if index < 0:
-        return file.lines[span.line - 1 : span.end_line]
+        return file.lines[line - 1 : end_line]
     own = _whole_row(document, index)
     before = _whole_row(document, index - len(own)) if index >= len(own) else []
-    return [block.text for block in (*headings_above(document, span.line), *before, *own)]
+    return [block.text for block in (*headings_above(document, line), *before, *own)]
 
 
 def _whole_row(document: tuple[Block, ...], last: int) -> tuple[Block, ...]:

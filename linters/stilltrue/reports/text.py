@@ -6,6 +6,7 @@ from unicodedata import combining, east_asian_width
 
 from stilltrue.model.claim import Blocker, Excerpt, Span
 from stilltrue.model.report import Report, Result
+from stilltrue.reports.colour import painted
 from stilltrue.reports.view import View, closing_lines, one_line, place
 
 PASSAGE_WIDTH = 110
@@ -23,8 +24,7 @@ class _Text:
         self._view = view
 
     def _paint(self, style: str, text: str) -> str:
-        text = one_line(text)
-        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self._view.colour else text
+        return painted(one_line(text), _STYLES[style], self._view.colour)
 
     def report(self, report: Report) -> Iterator[str]:
         groups: dict[object, list[Result]] = {}

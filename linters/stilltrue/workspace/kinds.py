@@ -11,6 +11,7 @@ _SPHINX_TEXT = re.compile(r"(?:^|/)docs?/.*\.txt$")
 _NOT_OURS = re.compile(
     r"(?:^|/)(?:_?vendor(?:ed)?|third[_-]?party|node_modules|site-packages|\.venv|dist"
     r"|_*generated_*|_*fixtures_*|test[_-]?(?:data|fixtures)|_*snapshots_*)/"
+    r"|(?:^|/)\.add/(?:tooling|personas-[^/]*)/"  # A task bundle's copy of its own engine.
     r"|[.-]min\.(?:js|css)$|_pb2\.pyi?$|\.pb\.go$|\.generated\.\w+$"
     r"|(?:^|/)(?:package-lock\.json|pnpm-lock\.yaml)$",
     re.IGNORECASE,

@@ -55,7 +55,8 @@ class Memo:
         try:
             value = _OBSERVERS[name](self.subjects[name.partition(".")[0]], *arguments)
         finally:
-            self._open.pop()
+            if _SPOILED in self._open.pop():
+                self.spoil()
         text = value if isinstance(value, str) else repr(value)
         stamp = text if len(text) <= 64 and text.isascii() else digest(text)
         self._values[key], self._stamps[key] = value, stamp

@@ -232,6 +232,10 @@ class Workspace:
         """The claimants that are Markdown."""
         return tuple(filter(kinds.is_markdown, self.documents()))
 
+    def may_rewrite(self, path: str) -> bool:
+        """Whether a fix may edit the file: it is our own, and it is on disk."""
+        return path in self.own_files() and not self._tree.is_sparse(path)
+
     def is_dated(self, path: str) -> bool:
         """Whether the file is a record of its day, which is never rewritten."""
         if path not in self._dated:

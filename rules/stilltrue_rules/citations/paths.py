@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterable
+from unicodedata import normalize
 
 from stilltrue import Workspace
 
@@ -14,6 +15,8 @@ lua md mdx mjs ml mm mts nim nix php pl pm proto ps1 py pyi pyx rb rs rst scala 
 sql svelte swift tex tf toml ts tsx txt vue xml yaml yml zig zsh
 """
 FILE_SUFFIXES = frozenset(_SUFFIXES.split())
+MARKS = r"\u0300-\u036f\u0591-\u05c7\u0610-\u065f\u0900-\u0963\u0966-\u0eff\u3099\u309a"
+"""For a character class: the accents and vowel signs in names, which `\\w` leaves out."""
 _PRODUCTS = {
     f"{name}.js" for name in ("Node", "Next", "Nuxt", "Vue", "React", "Three", "Chart", "D3")
 }
@@ -47,8 +50,6 @@ def best_matches(written: str, document: str, paths: Iterable[str]) -> list[str]
 
     A bare name is not settled by standing next to the document: nearness is not evidence.
     """
-    from unicodedata import normalize
-
     spelled = {normalize("NFC", path): path for path in paths}
     written = normalize("NFC", written)
     relative = beside(written, normalize("NFC", document))

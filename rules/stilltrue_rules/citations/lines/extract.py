@@ -12,7 +12,7 @@ from stilltrue_rules.citations.lines.subjects import Surroundings, attach_subjec
 
 BLOCKS_BACK = 40
 PATHS_BACK = 6
-_PATH_FOLLOWS = re.compile(r"`?\s+(?:of|in)\s+[`*\[]*")
+_PATH_FOLLOWS = re.compile(r"(?:[\d\s,&/–-]|and){0,60}`?\s+(?:of|in)\s+[`*\[]*")
 
 
 @fact
@@ -81,10 +81,8 @@ class _Extraction:
         """The paths that a bare number may belong to, likeliest first."""
         block = self._blocks[index]
         own = self._scan(block)
-        if citation.worded:
-            last = max(c.at[1] for c in own.citations if _same_list(self._file, citation, c))
-            if gap := _PATH_FOLLOWS.match(self._file.text, last):
-                yield from ((m, "near") for m in own.mentions if m.at[0] == gap.end())
+        if citation.worded and (gap := _PATH_FOLLOWS.match(self._file.text, citation.at[1])):
+            yield from ((m, "near") for m in own.mentions if m.at[0] == gap.end())
         yield from ((m, "near") for m in reversed(own.mentions) if m.at[0] < citation.at[0])
         before = self._blocks[max(0, index - BLOCKS_BACK) : index][::-1]
         above = [
@@ -99,11 +97,3 @@ class _Extraction:
             for other in blocks:
                 if other is not block and ("." in other.text or "/" in other.text):
                     yield from ((m, binding) for m in reversed(self._scan(other).mentions))
-
-
-def _same_list(file: File, first: Citation, other: Citation) -> bool:
-    """Whether only numbers, commas and `and` stand between two citations."""
-    if other is first:
-        return True
-    between = file.text[first.at[1] : other.at[1]] if 0 < other.at[0] - first.at[1] < 60 else ""
-    return bool(re.fullmatch(r"(?:[\d\s,&/–-]|and)+", between))

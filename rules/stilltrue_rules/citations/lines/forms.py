@@ -16,13 +16,13 @@ from stilltrue_rules.citations.lines.citation import Citation, Numbers, Offsets,
 # Cheap tests that rule text out. Each starts with a literal, which the regex engine finds fast.
 HAS_NUMBER = re.compile(r"[:L][1-9]|ines?\s+[1-9]")
 
-_PIECE = r"[\w@+$~.\u0300-\u036f-]++|\[[\w.-]++\](?=[/.])|\([\w.-]++\)(?=/)"
+_PIECE = rf"[\w@+$~.{paths.MARKS}-]++|\[[\w.-]++\](?=[/.])|\([\w.-]++\)(?=/)"
 _WORD = re.compile(rf"(?:[A-Z]:(?=[/\\]))?(?:{_PIECE}|/|\\(?=[^\W_]))++")
 _URL = re.compile(r"\b[a-z][a-z+]{1,12}://[^\s<>`\"')\]|]+")
 _RANGE = re.compile(
     r"L?(?P<start>[1-9]\d{0,8})(?:C\d+|:\d+(?![-–]))?"
     r"(?:(?P<joiner>(?:[-–—]|\.\.| [–-] (?=L)|\s+(?:to|through)\s+|[-–]\n\s*):?L?)"
-    r"(?P<end>[1-9]\d{0,8})(?:C\d+)?)?"
+    r"(?P<end>[1-9]\d*+)(?:C\d+)?)?"
     r"(?:@(?P<pin>[0-9a-f]{7,64}))?(?![^\W_]|[.:]\d|%)"
 )
 _ATTACHED = re.compile(
@@ -267,7 +267,7 @@ class Scan:
 
 def _citation(match: re.Match[str], base: int, start: int) -> Citation:
     first = (base + match.start("start"), base + match.end("start"))
-    number, end = int(match["start"]), int(match["end"] or match["start"])
+    number, end = int(match["start"]), int((match["end"] or match["start"])[:10])
     last = (base + match.start("end"), base + match.end("end")) if match["end"] else None
     joiner = "-L" if match[0].startswith("L") else "-"
     if end < number and len(match["end"]) < len(match["start"]):  # `1200-15` for 1200-1215

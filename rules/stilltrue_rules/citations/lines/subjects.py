@@ -6,6 +6,7 @@ about code elsewhere.
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -61,6 +62,11 @@ def attach_subjects(citations: list[Citation], scan: Scan, around: Surroundings)
     gaps = _Gaps(scan)
     leading = [gaps.name_before(citation, names) for citation in citations]
     topics = list(_topics(scan.block, around))
+    heads_of_lists = {
+        first.at
+        for first, second in pairwise(citations)
+        if second.at[0] - first.at[1] in (1, 2) and second.path_at == first.path_at
+    }
     for citation, before in zip(citations, leading, strict=True):
         start, end = citation.at
         inside = [name for name in names if start <= name.at[0] < end]
@@ -78,9 +84,7 @@ def attach_subjects(citations: list[Citation], scan: Scan, around: Surroundings)
             if _CONTINUES.fullmatch(text, previous.at[1], before.at[0]):
                 tied.append(previous)
         # In `name` (x.py:3, 40), it may belong to any of the ranges.
-        if any(
-            other.at[0] - end in (1, 2) and other.path_at == citation.path_at for other in citations
-        ):
+        if citation.at in heads_of_lists:
             tied = []
         nearby = sorted(names, key=lambda name: abs(name.at[0] - start))[:LOOSE_NAMES]
         subjects = [

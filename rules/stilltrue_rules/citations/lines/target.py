@@ -30,10 +30,8 @@ class Target(Struct, frozen=True):
         return self.then or self.now
 
     def is_named_by(self, written: str) -> bool:
-        name = posixpath.basename(written)
-        return self.renamed or any(
-            file and file.path.endswith(name) for file in (self.then, self.now)
-        )
+        found = (file.path for file in (self.then, self.now) if file)
+        return self.renamed or bool(paths.best_matches(posixpath.basename(written), "", found))
 
 
 class Targets:
