@@ -1,0 +1,1 @@
+"""Models of argparse, Click and Typer, with which the interpreter reads a program's commands."""

@@ -1,0 +1,1 @@
+"""Declared sets of names: reading a source and its copies, and comparing them."""

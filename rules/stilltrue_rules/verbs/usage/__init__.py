@@ -1,0 +1,1 @@
+"""Finding command lines in documents, and following them through a command tree."""

@@ -1,0 +1,107 @@
+"""Signs that a document shows a command line without claiming that it works today."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+
+from stilltrue import File, Span
+from stilltrue.syntax.markdown import Block
+
+_OTHER_TIMES = re.compile(
+    r"(?<![a-z])(?:migrat(?:ion|ing)s?|upgrading|upgrade[-_ ]guide|deprecat\w+|breaking|removed"
+    r"|roadmap|backlog|future|planned|plans?|proposals?|proposed|rfcs?|ideas|todo|wishlist"
+    r"|change ?log|what'?s[-_ ]new|out of scope|non-goals)(?![a-z])",
+    re.IGNORECASE,
+)
+_DISOWNED = re.compile(
+    r"\b(?:no longer|not yet|used to|formerly|previously|deprecated|renamed|superseded|obsolete"
+    r"|(?:was|were|been|is|are|now|be) (?:removed|dropped|replaced|rejected)|replaces|removed in"
+    r"|there(?: is|'s| are) no|no such"
+    r"|(?:does not|doesn't|do not|don't) exist|not (?:a valid|supported|implemented)"
+    r"|planned|proposed|hypothetical|(?:a|in the|in a) future|coming soon|would|typo|misspel\w+"
+    r"|(?:old|legacy|former) (?:command|flag|option|name|spelling|syntax|form)s?)\b",
+    re.IGNORECASE,
+)
+_JUST_BEFORE = re.compile(
+    r"\b(?:not|no|never|instead of|rather than|old|was)\W{1,4}$", re.IGNORECASE
+)
+_LABEL = re.compile(
+    r"(?:^|#)\W*(?:before|old|wrong|bad|incorrect|invalid|fails|error|don't|removed)\b"
+    r"(?! \w+ \w+ \w+)|[❌✗]",
+    re.IGNORECASE | re.MULTILINE,
+)
+_REFUSAL = re.compile(
+    r"no such (?:command|option)|unrecognized arguments|invalid choice|unknown (?:command|option)",
+    re.IGNORECASE,
+)
+_TEST_INPUT = re.compile(r"(?<!docs/)(?<!doc/)(?<![^/])tests?/(?!.*readme)", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z`*])")
+REACH = 400
+OUTPUT_LINES = 6
+
+
+class Excuses:
+    def __init__(self, file: File, document: Sequence[Block]) -> None:
+        self._file = file
+        self._document = document
+        self._starts = [block.start for block in document]
+        self._sections = list(_section_excuses(document))
+
+    def at(self, span: Span) -> str:
+        """Why a fault here should not fail the run, or ""."""
+        file = self._file
+        if found := _OTHER_TIMES.search(file.path):
+            return f"the document's path says “{found[0]}”"
+        if _TEST_INPUT.search(file.path):
+            return "the document is the input of a test"
+        start = file.offset(span.line, span.column)
+        index = bisect_right(self._starts, start) - 1
+        block = self._document[index]
+        if word := self._sections[index]:
+            return f"it stands under a heading that says “{word}”"
+        if block.is_prose:
+            found = _DISOWNED.search(_sentence(file, block, start, span.line))
+            found = found or _JUST_BEFORE.search(file.text[max(0, start - 20) : start])
+        else:
+            earlier = self._document[max(0, index - 2) : index]
+            found = _in_code(file, block, span) or _in_lead(earlier)
+        return f"the text around it says “{found[0].strip('#`* ')}”" if found else ""
+
+
+def _section_excuses(document: Sequence[Block]) -> Iterator[str]:
+    """For each block, the word by which a heading above it speaks of another time, or ""."""
+    word, level = "", 0
+    for block in document:
+        if block.kind == "heading" and (not word or block.level <= level):
+            # A heading that is a command, such as `app plan`, speaks of nothing else.
+            found = _OTHER_TIMES.search(re.sub(r"`+[^`]*`+", "", block.text))
+            word, level = found[0] if found else "", block.level
+        yield word
+
+
+def _sentence(file: File, block: Block, start: int, line: int) -> str:
+    """For a cell, its row and the table's header."""
+    if block.kind == "cell":
+        return f"{file.lines[block.table - 1]} {file.lines[line - 1]}"
+    at = start - block.start
+    before = _SENTENCE_END.split(block.text[max(0, at - REACH) : at + 1])[-1]
+    after = _SENTENCE_END.split(block.text[at + 1 : at + REACH])[0]
+    return " ".join((before + after).split())
+
+
+def _in_code(file: File, block: Block, span: Span) -> re.Match[str] | None:
+    """A comment on it or just above it, or the program's complaint below it."""
+    near = file.lines[max(block.line, span.line - 1) - 1 : span.end_line]
+    remarks = "\n".join(line[line.find("#") :] for line in near if "#" in line)
+    below = file.lines[span.end_line : min(block.end_line, span.end_line + OUTPUT_LINES)]
+    output = re.split(r"(?m)^\s*\$ ", "\n".join(below))[0]
+    return _DISOWNED.search(remarks) or _LABEL.search(remarks) or _REFUSAL.search(output)
+
+
+def _in_lead(earlier: Sequence[Block]) -> re.Match[str] | None:
+    """The sentence that introduces a code block."""
+    lead = next((b for b in reversed(earlier) if not b.text.startswith(".. ")), None)
+    if lead is None or not lead.is_prose:
+        return None
+    sentence = " ".join(_SENTENCE_END.split(lead.text[-REACH:])[-1].split())
+    return _DISOWNED.search(sentence) or _LABEL.match(sentence)
