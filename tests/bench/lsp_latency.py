@@ -1,10 +1,10 @@
 """Time from an unsaved edit to its diagnostics, through the real server. No file is changed.
 
-python -m tests.bench.lsp_latency REPOSITORY [EDITS]
+python -m tests.bench.lsp_latency REPOSITORY [EDITS_PER_FILE]
 """
 
 import json
-import os
+import random
 import subprocess
 import sys
 import time
@@ -12,56 +12,67 @@ from collections import Counter
 from pathlib import Path
 from statistics import median, quantiles
 
+from stilltrue import is_document
 from tests.conftest import COMMAND
 from tests.lsp.client import Editor
 
 KEYSTROKE_GAP = 0.1
+SAMPLED_FILES = 12
 
 
-def busiest_files(root):
-    """The most cited source file, and the live document with the most claims."""
+def files_to_edit(root):
+    """Seeded samples of the cited sources and of the documents with claims, and the worst cases."""
     check = [COMMAND, "-C", root, "check", "--all", "--format", "json"]
     results = json.loads(subprocess.run(check, capture_output=True).stdout)["results"]
-    cited = Counter(r["cited"]["path"] for r in results if r["cited"])
-    source = next(path for path, _ in cited.most_common() if (root / path).is_file())
-    documents = Counter(r["path"] for r in results if r["cited"] and not r["waived"])
-    return source, documents.most_common(1)[0][0]
+    live = [result for result in results if result["path"] and not result["waived"]]
+    cited = (result["cited"]["path"] for result in live if result["cited"])
+    sources = Counter(p for p in cited if not is_document(p) and (root / p).is_file())
+    documents = Counter(result["path"] for result in live if is_document(result["path"]))
+    groups = {}
+    for name, counts in {"source": sources, "document": documents}.items():
+        size = min(SAMPLED_FILES, len(counts))
+        groups[f"sampled {name}s"] = random.Random(0).sample(sorted(counts), size)
+        groups[f"busiest {name}"] = [path for path, _ in counts.most_common(1)]
+    return {name: paths for name, paths in groups.items() if paths}
 
 
-def measure(root, edits=100, arguments=()):
-    """Milliseconds for each kind of edit: `median` and `p95` of the wall time, and the mean `cpu`.
+def measure(root, edits=30, arguments=()):
+    """For each group of files, the `median` and `p95` in milliseconds of `wall` and `cpu` time.
 
-    Each edit inserts a new line at the top, so that no text recurs and every citation moves.
+    Each file is opened and gets `edits` edits. Each inserts a new line at the top, so that no text
+    recurs and every citation moves.
     `arguments` go to `stilltrue lsp`.
     """
     root = Path(root).resolve()
-    source, document = busiest_files(root)
+    groups = files_to_edit(root)
     figures = {}
     with Editor(root, *arguments) as editor:
-        for kind, path in {"source": source, "document": document}.items():
-            editor.open(path)
-            times, cpu = [], _cpu_seconds(editor.process.pid)
-            for _ in range(edits):
-                text = f"# {time.time_ns()}\n{editor.texts[path]}"
-                started = time.perf_counter()
-                editor.type(path, text)
-                times.append(1000 * (time.perf_counter() - started))
-                time.sleep(KEYSTROKE_GAP)
-            figures[kind] = {
-                "path": path,
-                "median": round(median(times), 1),
-                "p95": round(quantiles(times, n=20)[-1], 1),
-                "cpu": round(1000 * (_cpu_seconds(editor.process.pid) - cpu) / edits, 1),
+        for name, paths in groups.items():
+            times = [pair for path in paths for pair in _type(editor, path, edits)]
+            figures[name] = {
+                clock: {"median": round(median(own)), "p95": round(quantiles(own, n=20)[-1])}
+                for clock, own in zip(("wall", "cpu"), zip(*times, strict=True), strict=True)
             }
-            editor.close(path)
     return figures
 
 
+def _type(editor, path, edits):
+    editor.open(path)
+    remark = "#" if path.endswith((".py", ".sh", ".toml", ".yml", ".yaml")) else "//"
+    for _ in range(edits):
+        time.sleep(KEYSTROKE_GAP)
+        text = f"{remark} {time.time_ns()}\n{editor.texts[path]}"
+        wall, cpu = time.perf_counter(), _cpu_seconds(editor.process.pid)
+        editor.type(path, text)
+        yield 1000 * (time.perf_counter() - wall), 1000 * (_cpu_seconds(editor.process.pid) - cpu)
+    editor.close(path)
+
+
 def _cpu_seconds(process):
-    """With the children that it has waited for. Linux only."""
-    fields = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
-    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+    """Of the thread that does the checking. On a busy machine it is the steadier figure."""
+    return int(Path(f"/proc/{process}/schedstat").read_text().split()[0]) / 1e9
 
 
 if __name__ == "__main__":
-    print(json.dumps(measure(sys.argv[1], *map(int, sys.argv[2:])), indent=2))
+    for name, figures in measure(sys.argv[1], *map(int, sys.argv[2:])).items():
+        print(f"{name:18} {json.dumps(figures)}")

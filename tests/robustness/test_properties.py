@@ -8,6 +8,7 @@ import pytest
 
 from stilltrue.app.check import Request, check
 from stilltrue.app.project import Options, Project
+from stilltrue.lsp.session import Document, Session
 from stilltrue.workspace import trees
 from tests.robustness.shop import (
     EFFORT,
@@ -122,6 +123,23 @@ def test_a_cached_run_and_a_long_lived_one_equal_a_cold_run(repo, trusting, seed
             assert checked(repo.root) == cold, step
             assert check(server, Request()).report == cold, step
             assert "rule-crashed" not in blockers(cold), step
+
+
+@pytest.mark.parametrize("seed", range(EFFORT))
+def test_a_run_after_each_keystroke_equals_a_cold_run_on_the_same_buffers(repo, seed):
+    (repo.root / "alias.py").symlink_to("shop/cart.py")
+    repo.commit(FILES | {"README.md": f"{INDEX}\n`total` is also `alias.py:4`.\n"})
+    developer = Developer(repo, seed)
+    session = Session(Project(str(repo.root)))
+    buffers = {path: repo.read(path) for path in (*FILES, "README.md")}
+    for step in range(20):
+        path = developer.chance.choice(sorted(buffers))
+        buffers[path] = developer.edited(buffers[path])
+        session.edit(path, Document(path, step, buffers[path]))
+        typed = {path: buffers[path] for path in session.documents}
+        assert session.snapshot().report == checked(repo.root, False, buffers=typed), step
+    session.project.close()
+    assert checked(repo.root) == checked(repo.root, cache=False)
 
 
 def test_a_same_size_edit_within_one_tick_of_the_clock_is_seen(repo, monkeypatch):
