@@ -83,6 +83,9 @@ def test_methods_records_and_declared_variables():
                 super().add([tags])
         class Model(BaseModel):
             tags: list[str]
+        class Failed(Exception):
+            names: list[str] = []
+        Failed("a message")
         Job("a", "nightly")  # want argument
         Job.add(Job("a", []), ["x"]), Child("a", []).add("x"), Model(tags="nightly")
         names: list[str] = "solo"  # want argument
@@ -100,6 +103,15 @@ def test_a_union_that_is_not_narrowed(annotation):
         Paths = Union[str, list[str]]
         def run(paths: {annotation}):
             return [path for path in paths]  # want union
+    """)
+
+
+def test_a_returned_union_counts_unless_the_arguments_decide_it():
+    check("""
+        def setting(name: str) -> str | list[str]: ...
+        def decode(ids: int | list[int]) -> str | list[str]: ...
+        a = list(setting("paths"))  # want union
+        b = list(decode([1, 2]))
     """)
 
 
@@ -204,7 +216,7 @@ def test_false_guards():
                 given = list(given)  # want not-list
             return " ".join(given)
         def flatten(value):
-            return [x + 1 for x in value] if isinstance(value, Iterable) else [value]
+            return [1 / x for x in value] if isinstance(value, Iterable) else [value]
     """)
 
 

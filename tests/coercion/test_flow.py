@@ -45,6 +45,8 @@ def test_uses(use):
         "if x == '__all__':\n    return None\nreturn name in x",
         "for p in x:\n    if p not in KNOWN:\n        raise ValueError\nreturn list(x)",
         "return list(x) if bool(isinstance(x, list) and x) else []",
+        "return [x] if isinstance(x, name) else list(x)",
+        "if isinstance(x, str) and x != 'all':\n    return None\nreturn name in x",
         "return list(wrap(x))",
         "x = unknown(x)\nreturn list(x)",
         "return [x for x in out for _ in x]",

@@ -19,6 +19,8 @@ Kind = Literal[
 ]  # fmt: skip
 PARAMETERS = ("parameter", "untyped")
 """Of one without an annotation, nothing is known but what a caller passes."""
+FROM_CALLER = "any"
+"""The name of an `unknown` that may be anything a caller likes."""
 Guard = Literal["", "safe", "validated", "string", "not-list", "sequence", "sentinel"]
 """What the tests on the way here have shown. `sequence` is a test that a string also passes, and
 `sentinel` a comparison with one special string."""
@@ -108,6 +110,7 @@ class Class(Struct, array_like=True, gc=False):
     line: int
     bases: Value
     fields: list[Parameter] = []
+    """Those that it takes as arguments, if it is a dataclass or its like."""
     attributes: dict[str, Value] = {}
     normalised: list[str] = []
     """The attributes that a method or validator brings into shape."""

@@ -2,7 +2,7 @@
 
 import re
 
-from stilltrue_rules.coercion.flows import Guard, Step, Use
+from stilltrue_rules.coercion.flows import FROM_CALLER, Guard, Step, Use
 from stilltrue_rules.coercion.origins import Origin
 from stilltrue_rules.coercion.sightings import Evidence, KeyRead, Sighting
 
@@ -55,6 +55,8 @@ def _evidence(use: Use, origin: Origin) -> Evidence | None:
         return _string_evidence(use, origin)
     if origin.kind == "union":
         return "union"
+    if origin.kind != "key" and origin.name != FROM_CALLER:
+        return None  # Only what comes from outside is likely to be a string by mistake.
     # Whoever tests the type of a key's value means to keep out what a stranger might send.
     is_screened = origin.kind == "key" and origin.guard == "sequence"
     return _FALSE_GUARDS.get(origin.guard) if use.items == "text" or is_screened else None

@@ -94,8 +94,9 @@ class Linker:
             return False
         if _TAKES_CHARACTERS.search(parameter.name) or _reads_characters(callee, parameter):
             return False
-        # Where the function itself goes through a key's value, the finding belongs there.
-        origins = [o for o in origins if o.kind != "key" or callee.is_record]
+        # What only may be a string is judged where the function goes through it, if it does.
+        if not callee.is_record and any(origin.kind in ("key", "union") for origin in origins):
+            return False
         said = f"`{parameter.name}` of `{_title(callee)}` is declared as a collection of strings"
         step = Step(callee.module.path, parameter.declared[0].line, said)
         span = self._span(argument)

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from stilltrue import Span
 from stilltrue_rules.coercion.flows import (
+    FROM_CALLER,
     Argument,
     Class,
     Flow,
@@ -118,7 +119,7 @@ class Tracer:
                 return self._symbol(flow.name, frame.module)
             case "parameter" | "untyped":
                 given = frame.given.get(flow.name)
-                return given or self._of(flow.inner, frame) or [Origin("unknown")]
+                return given or self._of(flow.inner, frame) or [Origin("unknown", FROM_CALLER)]
             case "attribute":
                 owners = self._of(flow.inner, frame)
                 return [o for owner in owners for o in self._member(owner, flow.name, frame)]

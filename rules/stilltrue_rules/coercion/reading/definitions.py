@@ -19,6 +19,7 @@ from stilltrue_rules.coercion.flows import (
     symbol_of,
 )
 from stilltrue_rules.coercion.reading import names
+from stilltrue_rules.coercion.reading.annotations import takes_alternatives
 from stilltrue_rules.coercion.reading.expressions import is_list
 from stilltrue_rules.coercion.reading.parentheses import lone_strings
 from stilltrue_rules.coercion.reading.state import State, either, guarded, merged
@@ -104,7 +105,8 @@ class _Reader:
         for member in node.body:
             if isinstance(member, ast.AnnAssign) and isinstance(member.target, ast.Name):
                 name, annotation = member.target.id, statements.annotation(member.annotation, outer)
-                found.fields.append(Parameter(name, len(found.fields), annotation))
+                if _takes_fields(node):
+                    found.fields.append(Parameter(name, len(found.fields), annotation))
                 if _is_converted(member):
                     found.normalised.append(name)
             elif isinstance(member, FunctionNode):
@@ -135,10 +137,11 @@ class _Reader:
         flows = (flow for _, value in guards.tested for flow in value)
         function.tested = [last_name(flow.name) for flow in flows if flow.kind in PARAMETERS]
         guards.tested, guards.flags = outer
-        # With overloads, which member of the annotation is returned depends on the arguments.
-        if symbol not in self._overloaded:
-            returned = (statements.annotation(node.returns, state), *statements.returned)
-            function.returns = either(list(filter(None, returned)))
+        declared = statements.annotation(node.returns, state)
+        # Which member of a union is returned often depends on the arguments.
+        is_union = any(len(flow.inner) > 1 for flow in declared)
+        if symbol not in self._overloaded and not (is_union and takes_alternatives(node.args)):
+            function.returns = either(list(filter(None, (declared, *statements.returned))))
         self._note_arguments(function, symbol, *before)
         _trust_inner_functions(node, module.uses[before[0] :], tested)
         for name in statements.shared:
@@ -233,9 +236,14 @@ def _keep_attributes(owner: Class, end: State, statements: Statements, tested: s
         owner.attributes[name] = either((owner.attributes.get(name, ()), end.parts[place][0]))
 
 
+def _takes_fields(node: ast.ClassDef) -> bool:
+    marks = {names.called(mark) for mark in (*node.decorator_list, *node.bases)}
+    return not marks.isdisjoint(names.RECORD_MARKS)
+
+
 def _validated_by(method: FunctionNode) -> list[str]:
     """The fields that a pydantic validator names; `*` stands for all."""
-    fields: list[str] = []
+    fields = ["*"] if method.name == "__setattr__" else []
     for decorator in method.decorator_list:
         if names.called(decorator).endswith("validator"):
             arguments = decorator.args if isinstance(decorator, ast.Call) else []

@@ -17,6 +17,7 @@ _ITERATED_ARGUMENTS = {
     "map": slice(1, None), "filter": slice(1, None),
 }  # fmt: skip
 _OPAQUE = {"untyped", "self", "list", "mapping", "unknown"}
+_ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 _STRENGTH = get_args(Items)
 _SET_METHODS = {"union", "intersection", "difference", "issubset", "issuperset", "isdisjoint"}
 
@@ -204,7 +205,7 @@ class Expressions:
             self.visit(part, state)
         if isinstance(node.ops[0], ast.In | ast.NotIn):
             self.use("in", right, state, _sought(left))
-        elif len(names.string_of(right) or "") == 1:
+        elif len(names.string_of(right) or "") == 1 or isinstance(node.ops[0], _ORDERINGS):
             self.treat(left, "other")
 
     def _chain(self, node: ast.BoolOp, state: State) -> None:
@@ -225,6 +226,8 @@ class Expressions:
         for entry, other in ((node.left, node.right), (node.right, node.left)) * bool(self.looped):
             if isinstance(node.op, ast.Add) and names.string_of(other) is not None:
                 self.treat(entry.right if isinstance(entry, ast.BinOp) else entry, "text")
+            elif isinstance(node.op, ast.Sub) or _is_number(other):
+                self.treat(entry, "other")
             elif isinstance(node.op, ast.Div) and entry is node.right:
                 self.treat(entry, "text")
 
@@ -274,6 +277,10 @@ def _kinds(value: Value) -> set[str]:
 def is_list(value: Value) -> bool:
     kinds = _kinds(value)
     return bool(kinds & {"list", "strings"}) and not kinds & {"text", "literal", "comma"}
+
+
+def _is_number(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and isinstance(node.value, int | float)
 
 
 def _suggested_by(name: str) -> Items:

@@ -1,6 +1,7 @@
 """What a condition shows about a value, on each of its two branches."""
 
 import ast
+import builtins
 from collections.abc import Callable
 
 from stilltrue_rules.coercion.flows import Guard, Value
@@ -8,6 +9,7 @@ from stilltrue_rules.coercion.reading import names
 from stilltrue_rules.coercion.reading.state import State, guarded, merged, place_of
 
 Branches = tuple[State, State]
+_BUILT_IN = {*dir(builtins), "deque", "ndarray"}
 _BLIND = {"len", "any", "all", "callable", "get"}
 _ALSO_ON_STRINGS = {"__iter__", "__len__", "__getitem__", "__contains__"}
 
@@ -48,6 +50,8 @@ def _shown_by(types: set[str]) -> tuple[Guard, Guard]:
         return "" if types & (names.LIST_TYPES | names.ADMIT_STRINGS) else "string", "safe"
     if types & names.ADMIT_STRINGS:
         return "sequence", "safe"
+    if any(name.islower() and name not in _BUILT_IN for name in types):
+        return "safe", "safe"  # A variable, which may well hold `str`.
     return "safe", "not-list" if types & names.LIST_TYPES else ""
 
 
@@ -117,7 +121,7 @@ class Guards:
         if isinstance(op, ast.Is | ast.IsNot):
             return self._emptied(left, state), state
         if isinstance(op, ast.Eq | ast.NotEq) and _is_special_string(right):
-            return self._branches(left, ("string", "sentinel"), state)
+            return self._branches(left, ("sentinel", "sentinel"), state)
         return state, state
 
     def _predicate(self, test: ast.Call, state: State) -> Branches:

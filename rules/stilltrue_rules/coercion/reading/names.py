@@ -10,6 +10,7 @@ ADMIT_STRINGS = {"Sequence", "Iterable", "Collection", "Container", "Sized", "Re
 STRING_METHODS = {name for name in dir(str) if not name.startswith("_")} - {"count", "index"}
 SPLITS = {"split", "rsplit", "splitlines"}
 GIVE_STRINGS = {"strip", "lstrip", "rstrip", "lower", "upper", "format", "join", "removeprefix"}
+RECORD_MARKS = {"dataclass", "define", "frozen", "mutable", "s", "attrs", "NamedTuple"}
 COPIES = {"list", "tuple", "set", "frozenset", "sorted"}
 TAKE_STRINGS = {
     "str", "Path", "PurePath", "PurePosixPath", "open", "glob", "rglob", "fnmatch", "fnmatchcase",
