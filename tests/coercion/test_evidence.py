@@ -115,6 +115,14 @@ def test_a_returned_union_counts_unless_the_arguments_decide_it():
     """)
 
 
+def test_a_string_that_stands_for_its_letters():
+    check("""
+        def strip(text, punctuation: str | list[str], axes: Iterable[str]):
+            strip(text, "", "i")
+            return set(punctuation)
+    """)
+
+
 def test_a_union_of_everything_is_no_evidence():
     check("def walk(value: str | list | dict | None):\n    return list(value)\n")
 
@@ -128,7 +136,8 @@ def test_keys_that_another_reader_coerces():
             return owners if isinstance(owners, list) else [owners], as_list(task["labels"])
         def careless(task, other):
             a = sorted(task.get("owners") or [])  # want coerced-key
-            b = set(task["labels"])  # want coerced-key
+            b = set(task.get("labels", []))  # want coerced-key
+            c = set(task["labels"])  # want shared-key
             return list(task["steps"]), "x" in other["owners"], bool(task.get("owners"))
     """)
 
@@ -208,9 +217,6 @@ def test_false_guards():
             if not via or not isinstance(via, Sequence):
                 return False
             return all(isinstance(v, str) for v in via)  # want false-guard
-        def servers(event):
-            if isinstance(event["via"], Sequence):
-                return list(event["via"])  # want false-guard
         def tags(given):
             if not isinstance(given, list):
                 given = list(given)  # want not-list

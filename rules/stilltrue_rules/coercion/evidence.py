@@ -13,7 +13,13 @@ from stilltrue_rules.coercion.sightings import (
     Sighting,
 )
 from stilltrue_rules.coercion.survey import survey
-from stilltrue_rules.coercion.ties import FRONT_MATTER, is_settled, same_place, ties
+from stilltrue_rules.coercion.ties import (
+    FRONT_MATTER,
+    is_settled,
+    is_well_founded,
+    same_place,
+    ties,
+)
 from stilltrue_rules.nodes.bundle import bundles
 
 REASONS: dict[Evidence, str] = {
@@ -28,9 +34,10 @@ REASONS: dict[Evidence, str] = {
     "not-list": "is known only not to be a list, so it may be a string",
     "literal": "is a string",
     "loaded-entries": "comes unchecked from a file in which a user may write a lone string",
+    "shared-key": "comes from a key whose name stands for a string elsewhere",
 }
 """From the strongest kind of evidence to the weakest."""
-ADVISORY: set[Evidence] = {"loaded-entries"}
+ADVISORY: set[Evidence] = {"loaded-entries", "shared-key"}
 _RANKS = {kind: rank for rank, kind in enumerate([*REASONS, ""])}
 _STANDARD_TABLES = {
     "project",
@@ -82,14 +89,14 @@ class _Keys:
         if is_settled(read, self._settled):
             return None
         if at := self._given_as_string.get((sighting.span, read.key)):
-            return because("data-key", Step(at.path, at.line, f"`{read.key}` is a string here"))
-        if coerced:
+            given = Step(at.path, at.line, f"`{read.key}` is a string here")
+            return because("data-key" if is_well_founded(read) else "shared-key", given)
+        if coerced and read.list_default:
             return because("coerced-key", *coerced)
-        if read.language not in WRITTEN_BY_USERS or (*read.above, read.key)[0] in _STANDARD_TABLES:
-            return None
-        if read.holds_text and (read.list_default or sighting.action != "in"):
-            return because("loaded")
-        return because("loaded-entries") if read.list_default else None
+        evidence = _loaded(sighting, read)
+        if coerced and evidence != "loaded":
+            return because("shared-key", *coerced)
+        return because(evidence) if evidence else None
 
     def _is_declared(self, read: KeyRead, is_coerced: bool) -> bool:
         if self._configured is not None:
@@ -103,6 +110,14 @@ class _Keys:
             or read.language == "front"
             or bool(FRONT_MATTER.search(names))
         )
+
+
+def _loaded(sighting: Sighting, read: KeyRead) -> Evidence | None:
+    if read.language not in WRITTEN_BY_USERS or (*read.above, read.key)[0] in _STANDARD_TABLES:
+        return None
+    if read.holds_text and (read.list_default or sighting.action != "in"):
+        return "loaded"
+    return "loaded-entries" if read.list_default else None
 
 
 def _is_same_key(other: KeyMention, sighting: Sighting, read: KeyRead, paths: set[str]) -> bool:

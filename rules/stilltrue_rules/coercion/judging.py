@@ -7,7 +7,9 @@ from stilltrue_rules.coercion.origins import Origin
 from stilltrue_rules.coercion.sightings import Evidence, KeyRead, Sighting
 
 _ALPHABET = re.compile(r"012|123|abcd|aeiou|^[\W_]{2,}$|^\s+$", re.IGNORECASE)
+OF_CHARACTERS = re.compile(r"(?:char(?:acter)?|letter|digit|mark|symbol)s|punctuation|alphabet")
 _STRINGS = ("literal", "comma", "text")
+_PLACEHOLDERS = ("deprecated", "auto")
 _LISTS = ("list", "strings")
 _FALSE_GUARDS: dict[Guard, Evidence] = {"sequence": "false-guard", "not-list": "not-list"}
 
@@ -54,12 +56,10 @@ def _evidence(use: Use, origin: Origin) -> Evidence | None:
     if origin.kind in _STRINGS:
         return _string_evidence(use, origin)
     if origin.kind == "union":
-        return "union"
+        return None if OF_CHARACTERS.search(use.text) else "union"
     if origin.kind != "key" and origin.name != FROM_CALLER:
         return None  # Only what comes from outside is likely to be a string by mistake.
-    # Whoever tests the type of a key's value means to keep out what a stranger might send.
-    is_screened = origin.kind == "key" and origin.guard == "sequence"
-    return _FALSE_GUARDS.get(origin.guard) if use.items == "text" or is_screened else None
+    return _FALSE_GUARDS.get(origin.guard) if use.items == "text" else None
 
 
 def _string_evidence(use: Use, origin: Origin) -> Evidence | None:
@@ -70,7 +70,7 @@ def _string_evidence(use: Use, origin: Origin) -> Evidence | None:
     if origin.kind == "comma":
         return "comma"
     if use.action in ("pass", "assign"):
-        return "argument"
+        return None if origin.name in _PLACEHOLDERS else "argument"
     is_word = origin.kind == "literal" and len(origin.name) > 1
     is_unmeant = use.action == "extend" or (origin.passed and use.action != "in")
     return "literal" if is_word and is_unmeant and use.items == "text" else None

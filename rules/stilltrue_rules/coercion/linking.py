@@ -1,6 +1,5 @@
 """Judging one module's uses and calls, with the help of the modules that it imports."""
 
-import re
 from collections.abc import Iterator
 
 from stilltrue import File, Span, Workspace
@@ -15,12 +14,10 @@ from stilltrue_rules.coercion.flows import (
     callee_name,
     last_name,
 )
-from stilltrue_rules.coercion.judging import judge
+from stilltrue_rules.coercion.judging import OF_CHARACTERS, judge
 from stilltrue_rules.coercion.modules import Modules, module_of
 from stilltrue_rules.coercion.origins import Callee, Frame, Origin, Tracer
 from stilltrue_rules.coercion.sightings import WRITTEN_BY_USERS, KeyMention, Linked, Sighting
-
-_TAKES_CHARACTERS = re.compile(r"char|letter|alphabet|digit|^(?:seq|sequence|iterable|it|[a-z])$")
 
 
 class Linker:
@@ -92,8 +89,10 @@ class Linker:
         allowed = self._tracer.origins(parameter.declared, Frame(callee.module))
         if not allowed or any(origin.kind != "strings" for origin in allowed):
             return False
-        if _TAKES_CHARACTERS.search(parameter.name) or _reads_characters(callee, parameter):
+        if OF_CHARACTERS.search(parameter.name) or _reads_characters(callee, parameter):
             return False
+        if allowed[0].name == "iterable" and all(map(_is_one_letter, origins)):
+            return False  # It is the same as a list of that letter.
         # What only may be a string is judged where the function goes through it, if it does.
         if not callee.is_record and any(origin.kind in ("key", "union") for origin in origins):
             return False
@@ -119,6 +118,10 @@ _SHAPES = ("list", "strings", "mapping")
 
 def _is_suspect(sighting: Sighting) -> bool:
     return bool(sighting.evidence)
+
+
+def _is_one_letter(origin: Origin) -> bool:
+    return origin.kind == "literal" and len(origin.name) == 1
 
 
 def _title(callee: Callee) -> str:

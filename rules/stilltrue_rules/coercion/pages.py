@@ -19,12 +19,13 @@ The evidence is named in `basis`:
 | `union` | Is declared `str \\| list[str]`, and not narrowed |
 | `list-key` | Is read from a key in `list-keys` |
 | `data-key` | Is read from a key that the repository's own data gives as a string |
-| `coerced-key` | Is read from a key that other code wraps or splits when it is a string |
+| `coerced-key` | Is read, with a list as default, from a key that other code wraps or splits |
 | `loaded` | Comes from YAML, TOML or front matter, and its entries are treated as strings |
 | `false-guard` | Has passed only a test such as `isinstance(x, Sequence)` |
 | `not-list` | Is converted with `list(x)` because it is not a list |
 | `literal` | Is a word that is added to a list of words, or passed to a loop over words |
 | `loaded-entries` | Is like `loaded`, but nothing shows what the entries are. Advisory |
+| `shared-key` | Is like `data-key` or `coerced-key`, on the key's name alone. Advisory |
 
 A file that cannot be parsed, or nests too deeply, is unverified. That is advisory unless the file
 is named on the command line.""",
@@ -65,7 +66,8 @@ project's Python iterates it with no guard. Without the setting, `list-keys` is 
 `sensitive_paths` and `depends_on`, in task bundles only.
 
 A list is ok. A lone string, a quoted list and a string joined with commas are drift. A malformed
-file that mentions a key in `list-keys` is unverified.""",
+file that mentions a key in `list-keys` is unverified. Where little more than the key's name ties
+the data to the code (`shared-key`), the finding is advisory.""",
     why="`scope: src/ui.py` looks right and parses as a string, which its reader takes apart.",
     example=Example(
         (
@@ -78,7 +80,7 @@ file that mentions a key in `list-keys` is unverified.""",
     ),
     fixes="""\
 Putting brackets around a lone string is safe, and keeps comments and layout. It is unsafe if the
-string has spaces, or if only the key's name ties it to the code. Splitting at commas and unquoting
+string has spaces, or if no loader shows that the code reads this file. Splitting at commas and unquoting
 a list are unsafe. A block or an anchored string has no fix.""",
     blind_spots="""\
 Readers in other languages are not seen, so name their keys in `list-keys`. Aliases and numbers make

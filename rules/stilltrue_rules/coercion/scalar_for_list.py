@@ -44,7 +44,9 @@ def check(workspace: Workspace) -> Iterator[Claim]:
 
 
 def _basis(tie: Tie) -> tuple[str, ...]:
-    return ("list-key",) * tie.is_declared + ("reader",) * bool(tie.readers)
+    return ("list-key",) * tie.is_declared + ("shared-key" if tie.is_guess else "reader",) * bool(
+        tie.readers
+    )
 
 
 def _finding(tie: Tie, string: str) -> Claim:
@@ -65,6 +67,7 @@ def _finding(tie: Tie, string: str) -> Claim:
         basis=_basis(tie),
         help="" if fix else "Write it as a list.",
         fix=fix,
+        advisory=tie.is_guess,
         related=tuple(Related(span, said) for span in readers),
     )
 

@@ -10,7 +10,7 @@ from stilltrue_rules.coercion.flows import Action, Step
 WRITTEN_BY_USERS = ("yaml", "toml", "front")
 Evidence = Literal[
     "comma", "union", "argument", "literal", "false-guard", "not-list",
-    "list-key", "coerced-key", "data-key", "loaded", "loaded-entries",
+    "list-key", "coerced-key", "data-key", "loaded", "loaded-entries", "shared-key",
 ]  # fmt: skip
 
 

@@ -31,6 +31,11 @@ class Tie(Struct, frozen=True):
     is_declared: bool
     """Whether its key is in `list-keys`."""
 
+    @property
+    def is_guess(self) -> bool:
+        reads = (reader.read for reader in self.readers if reader.read)
+        return not self.is_declared and not any(map(is_well_founded, reads))
+
 
 class Ties(Struct, frozen=True):
     ties: list[Tie]
@@ -40,6 +45,12 @@ class Ties(Struct, frozen=True):
 def same_place(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
     """Whether two keys may have the same parent. Either path may be known only in part."""
     return not (one and other and one[-1] and other[-1]) or one[-1] == other[-1]
+
+
+def is_well_founded(read: KeyRead) -> bool:
+    """Whether more than the name of a key shows that it holds a list which people write."""
+    names = _SETTINGS.search(read.owner.lower()) or FRONT_MATTER.search(read.owner.lower())
+    return bool(read.language or (names and (read.list_default or read.holds_text)))
 
 
 def is_settled(read: KeyRead, settled: list[KeyMention]) -> bool:

@@ -144,8 +144,11 @@ class Values:
                 return value
         elif self.is_builtin(function, state):
             return self._builtin(node, name, state)
-        if name in ("cast", "deepcopy") and node.args:
-            return self.of(node.args[-1], state)
+        if name == "deepcopy" and node.args:
+            return self.of(node.args[0], state)
+        if name == "cast" and len(node.args) == 2:
+            # A cast overrules an annotation, but checks nothing in what a file holds.
+            return tuple(flow for flow in self.of(node.args[1], state) if flow.kind != "parameter")
         if not (callee := self.of(function, state)):
             return ()
         arguments = []
@@ -177,7 +180,8 @@ class Values:
             return _JSON
         if name in names.SPLITS:
             return _LIST
-        if name in names.GIVE_STRINGS:
+        # What is joined with nothing between is often a set of letters.
+        if name in names.GIVE_STRINGS and names.string_of(method.value) != "":
             kinds = {flow.kind for flow in self.of(method.value, state)}
             if kinds & {"literal", "text"} or name not in ("join", "format"):
                 return (Flow("text", "", node.lineno),)
