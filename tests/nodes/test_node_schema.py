@@ -113,3 +113,7 @@ def test_front_matter_nested_past_the_limit_is_refused():
     assert_rule(
         RULE, files, finds=[f"{RECEIPT}:3 drift"], blockers=["unreadable-document"], git=False
     )
+
+
+def test_an_emptied_task_is_not_clean():
+    assert "no front matter" in faults(RULE, {TASK: "", RECEIPT: None}, 1)

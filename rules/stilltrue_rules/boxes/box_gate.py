@@ -94,7 +94,10 @@ RULE = Rule(
             " trace. A misspelt value such as `status: dnoe` does not meet `when`; in a bundle,"
             " `node-schema` reports it."
         ),
-        precision="PRECISION",
+        precision=(
+            "Not measured on real faults. It is quiet on the one closed milestone of"
+            " pilotspace/hydroa, and fails five faulty milestones that ADD 3.3.0 closes."
+        ),
     ),
     check,
     settings=_settings,

@@ -113,7 +113,10 @@ RULE = Rule(
             "Patterns that are assembled at run time, and other languages. Two patterns that"
             " read different kinds of file on purpose need an ignore comment."
         ),
-        precision="PRECISION",
+        precision=(
+            "All 12 findings in three public packages were separate checkbox patterns (model-"
+            " labelled). In one package, with 4 findings, they may read different kinds of file."
+        ),
     ),
     check,
 )

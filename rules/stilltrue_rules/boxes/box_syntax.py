@@ -84,7 +84,10 @@ RULE = Rule(
             " `[✓]` into `[x]`, or adding a list marker, is unsafe. `[~]` has no fix."
         ),
         blind_spots="Brackets that hold a word or a digit, such as `[done]`, are taken for text.",
-        precision="PRECISION",
+        precision=(
+            "52 of 54 sampled findings in six public repositories were real (model-labelled). The"
+            " other two were messages that start with `[X]`. All 54 were advisory."
+        ),
     ),
     check,
 )

@@ -126,7 +126,11 @@ RULE = Rule(
             "Plain wording is English only. Tallies in tables, and of boxes in other files, are"
             " not read. Without history, a bare `(3/4)` over five boxes gets only a notice."
         ),
-        precision="PRECISION",
+        precision=(
+            "In 44 public repositories, all 14 findings disagree with their boxes (model-"
+            " labelled); 13 are percentages, which their authors may have meant as estimates. The"
+            " rule was adjusted on these repositories, so expect less on yours."
+        ),
     ),
     check,
 )

@@ -58,7 +58,7 @@ RULE = Rule(
             "Tests are found by name and never run. A name that is computed at run time is not"
             " found. Outside Python and JavaScript, any function of that name will do."
         ),
-        precision="PRECISION",
+        precision=("No finding among 8 receipts and their 85 tests in pilotspace/hydroa."),
     ),
     check,
     declared=True,

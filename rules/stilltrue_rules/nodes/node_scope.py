@@ -79,7 +79,9 @@ RULE = Rule(
         blind_spots=(
             "An authority is taken at its word. Committed changes are seen only with `--since`."
         ),
-        precision="PRECISION",
+        precision=(
+            "No finding among 17 stamps in pilotspace/hydroa, which has no sensitive paths."
+        ),
     ),
     check,
     declared=True,

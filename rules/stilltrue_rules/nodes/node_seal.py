@@ -85,7 +85,7 @@ RULE = Rule(
         ),
         fixes="None: recomputing a seal would forge an approval.",
         blind_spots="Stamps are not signed, so one that is forged with the right digest passes.",
-        precision="PRECISION",
+        precision=("No finding among 25 claims in pilotspace/hydroa, whose 9 seals all match."),
     ),
     check,
     declared=True,
