@@ -1,10 +1,12 @@
 """A quick look at source code, for choosing what to parse. It errs where a parser would not."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from stilltrue.syntax.languages import LANGUAGES, language_of
+from stilltrue.workspace.file import File
 
 SKETCHED_SUFFIXES = tuple(s for language in LANGUAGES if language.sketch for s in language.suffixes)
 LONG_LINE = 1000
@@ -19,35 +21,35 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 def sketched_names(path: str, text: str) -> set[str]:
     """The functions, types and constants that the lines seem to define. They may be a fragment."""
-    return {name for name, _ in sketched(path, text)}
+    return {match[match.lastindex or 0] for match in _matches(path, text)}
 
 
-def sketched(path: str, text: str) -> Iterator[tuple[str, int]]:
-    """Each such name with the offset of its line."""
+def sketched(file: File) -> list[tuple[str, int]]:
+    """Each such name with its line."""
+    matches = _matches(file.path, file.text)
+    return [(match[match.lastindex or 0], file.line_at(match.start())) for match in matches]
+
+
+def _matches(path: str, text: str) -> Iterator[re.Match[str]]:
     language = language_of(path)
-    if language and language.sketch:
-        for match in _pattern(language.sketch).finditer(f"\n{text}"):
-            yield match[match.lastindex or 0], match.start()
+    return (
+        _pattern(language.sketch).finditer(f"\n{text}")
+        if language and language.sketch
+        else iter(())
+    )
 
 
-class Commentary:
-    """Whether offsets of one source text seem to lie in comments or docstrings."""
+def seems_comment(file: File, offset: int) -> bool:
+    """Whether an offset of a source file seems to lie in a comment or a docstring."""
+    text = file.text
+    start = text.rfind("\n", 0, offset) + 1
+    if offset - start < LONG_LINE and _OPENS_COMMENT.search(text[start:offset]):
+        return True
+    return (
+        file.path.endswith((".py", ".pyi")) and bisect_left(_triple_quotes(file), offset) % 2 == 1
+    )
 
-    def __init__(self, path: str, text: str) -> None:
-        self._text = text
-        self._has_docstrings = path.endswith((".py", ".pyi"))
-        self._counted_to = self._quotes = 0
 
-    def holds(self, offset: int) -> bool:
-        """Quickest when the offsets come in order."""
-        text = self._text
-        before = text[max(0, offset - LONG_LINE) : offset].rpartition("\n")[2]
-        if _OPENS_COMMENT.search(before):
-            return True
-        if not self._has_docstrings:
-            return False
-        if offset < self._counted_to:
-            self._counted_to = self._quotes = 0
-        self._quotes += text.count('"""', self._counted_to, offset)
-        self._counted_to = offset
-        return self._quotes % 2 == 1
+@lru_cache(maxsize=4)
+def _triple_quotes(file: File) -> list[int]:
+    return [match.start() for match in re.finditer('"""', file.text)]

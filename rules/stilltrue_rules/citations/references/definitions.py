@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
 from stilltrue import File, Verdict
-from stilltrue.syntax.sketch import Commentary
+from stilltrue.syntax.sketch import seems_comment
 from stilltrue.syntax.symbols import Symbol, symbols
 
 _SEPARATOR = re.compile(r"::|[.:]|(?<=\w)#")
@@ -15,7 +16,11 @@ _BEFORE_BINDING = re.compile(
     r"\b(?:const|let|var|val|mut|as|for|def|defp|fun|func|function|fn|class|struct|type)\s+\Z"
 )
 _AFTER_BINDING = re.compile(r"""["']?\s*(?::(?!:)|:?=(?![=>]))""")
-_IMPORT = re.compile(r"^[ \t]*(?:from \S+ import|import|export|pub use)\b[\w\s,{(*:.]*\Z", re.M)
+_IMPORT = re.compile(
+    r"^[ \t]*(?:from \S+ import|import|export(?= (?:type )?\{)|pub use)\b"
+    r"[\w ,*:.]*(?:[{(][\w\s,]*)?\Z",
+    re.MULTILINE,
+)
 
 
 class Lookup(Struct, frozen=True):
@@ -33,7 +38,7 @@ def parts_of(name: str) -> list[str]:
 def look_up(file: File, name: str) -> Lookup:
     """A name that is bound or imported, and is no symbol of the index, is ok without a symbol."""
     parts = parts_of(name)
-    if not parts or parts[-1] not in file.text:
+    if not parts or not _has_word(file, parts[-1]):
         return Lookup("drift")
     index = symbols(file)
     if symbol := matching(index.symbols, parts):
@@ -62,25 +67,38 @@ def matching(candidates: Sequence[Symbol], parts: list[str]) -> Symbol | None:
     return min(found, key=lambda s: (s.kind in _REPEATS, s.qualified.count(".")), default=None)
 
 
+def may_define(file: File, word: str) -> bool:
+    """A quick test that spares parsing a file which only uses the word."""
+    if not file.path.endswith((".py", ".pyi")):
+        return _has_word(file, word)
+    return word in file.text and _is_bound(file, word, imports=False)
+
+
+def _has_word(file: File, word: str) -> bool:
+    return word in file.text and bool(_whole(word).search(file.text))
+
+
 def is_used(file: File, word: str) -> bool:
     """Whether the word stands in the file outside its comments."""
     return next(_uses(file, word), None) is not None
 
 
-def _is_bound(file: File, word: str) -> bool:
+def _is_bound(file: File, word: str, imports: bool = True) -> bool:
     text = file.text
     return any(
         _AFTER_BINDING.match(text, at + len(word))
         or _BEFORE_BINDING.search(text[max(0, at - 20) : at])
-        or _IMPORT.search(text[max(0, at - 2000) : at].rpartition("\n\n")[2])
+        or (imports and _IMPORT.search(text[max(0, at - 2000) : at].rpartition("\n\n")[2]))
         for at in _uses(file, word)
     )
 
 
 def _uses(file: File, word: str) -> Iterator[int]:
-    text, at = file.text, -1
-    commentary = Commentary(file.path, text)
-    while (at := text.find(word, at + 1)) >= 0:
-        edges = text[max(0, at - 1) : at] + text[at + len(word) : at + len(word) + 1]
-        if not any(c.isalnum() or c in "_`" for c in edges) and not commentary.holds(at):
-            yield at
+    places = (match.start() for match in _whole(word).finditer(file.text))
+    return (at for at in places if not seems_comment(file, at))
+
+
+@lru_cache(maxsize=4096)
+def _whole(word: str) -> re.Pattern[str]:
+    # The engine skips quickly to a literal, and not to a word boundary.
+    return re.compile(rf"{re.escape(word)}(?![\w`])(?<!\w.{{{len(word)}}})")

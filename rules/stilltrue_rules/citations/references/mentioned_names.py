@@ -139,7 +139,7 @@ def _heir(workspace: Workspace, loss: Loss) -> _Heir | None:
 @fact
 def _outline(file: File) -> list[Entry]:
     """Each definition, up to the next one that is not indented further."""
-    starts = [(name, file.line_at(offset)) for name, offset in sketched(file.path, file.text)]
+    starts = sketched(file)
     depths = [len(text := file.lines[line - 1]) - len(text.lstrip()) for _, line in starts]
     entries = []
     for index, (name, line) in enumerate(starts):

@@ -13,7 +13,7 @@ from stilltrue_rules.citations import paths
 from stilltrue_rules.citations.references import moments, tone
 from stilltrue_rules.citations.references.blind import hidden_by
 from stilltrue_rules.citations.references.mentions import Mention, Spoken, paths_in
-from stilltrue_rules.citations.references.moves import Move, last_seen, moved
+from stilltrue_rules.citations.references.moves import Move, last_seen, moved, was_a_folder
 from stilltrue_rules.citations.references.sites import site_of
 
 # Names that tools prescribe, and that documents use for the reader's project as much as their own.
@@ -122,8 +122,8 @@ class _Grader:
         history, document = self._history, self._file.path
         witnesses = {path: path for path in paths.former(self._workspace, written, document)}
         for folder in () if witnesses else _folders(written, document):
-            if inside := history.ever_under(folder):
-                witnesses[folder] = max(inside, key=self._last_seen)
+            if was_a_folder(self._workspace, folder):
+                witnesses[folder] = max(history.ever_under(folder), key=self._last_seen)
         return [
             _Loss(path, witness, self._removal(witness))
             for path, witness in sorted(

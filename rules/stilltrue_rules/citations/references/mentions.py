@@ -6,7 +6,7 @@ from bisect import bisect_right
 from msgspec import Struct
 
 from stilltrue import File, is_document
-from stilltrue.syntax.sketch import Commentary
+from stilltrue.syntax.sketch import seems_comment
 from stilltrue_rules.citations.paths import FILE_SUFFIXES
 from stilltrue_rules.citations.references.passages import passages
 
@@ -68,8 +68,7 @@ class Spoken:
 def seemingly_spoken(file: File, found: list[Mention]) -> list[Mention]:
     """Those in prose and outside links. Source code is not parsed, so ask `Spoken` to be sure."""
     if not found or not is_document(file.path):
-        commentary = Commentary(file.path, file.text)
-        return [mention for mention in found if commentary.holds(mention.start)]
+        return [mention for mention in found if seems_comment(file, mention.start)]
     spoken = Spoken(file)
     return [m for m in found if spoken.holds(m.start) and not spoken.is_linked(m.start)]
 

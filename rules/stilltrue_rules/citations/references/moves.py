@@ -4,7 +4,8 @@ import posixpath
 
 from msgspec import Struct
 
-from stilltrue import Workspace
+from stilltrue import Workspace, fact
+from stilltrue_rules.citations.paths import looks_like_file
 
 FOLLOWED_FILES = 12
 
@@ -50,6 +51,18 @@ def last_seen(workspace: Workspace, path: str) -> tuple[bool, int, str]:
 
 def ever_had(workspace: Workspace, path: str) -> bool:
     """Whether any commit had this file or folder."""
-    history = workspace.history
-    name = posixpath.basename(path)
-    return path in history.ever_named(name) or ("." not in name and bool(history.ever_under(path)))
+    named = workspace.history.ever_named(posixpath.basename(path))
+    return path in named or (not looks_like_file(path) and was_a_folder(workspace, path))
+
+
+def was_a_folder(workspace: Workspace, path: str) -> bool:
+    return path in _former_folders(workspace)
+
+
+@fact
+def _former_folders(workspace: Workspace) -> frozenset[str]:
+    folders = {""}
+    for path in workspace.history.ever_under(""):
+        while (path := path.rpartition("/")[0]) not in folders:
+            folders.add(path)
+    return frozenset(folders)

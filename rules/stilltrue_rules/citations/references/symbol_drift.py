@@ -21,7 +21,13 @@ from stilltrue.syntax.symbols import Symbol, symbols
 from stilltrue_rules.citations import paths
 from stilltrue_rules.citations.references import moments, tone
 from stilltrue_rules.citations.references.anchors import find_anchor, has_headings
-from stilltrue_rules.citations.references.definitions import Lookup, look_up, matching, parts_of
+from stilltrue_rules.citations.references.definitions import (
+    Lookup,
+    look_up,
+    matching,
+    may_define,
+    parts_of,
+)
 from stilltrue_rules.citations.references.link_anchor import anchor_fate
 from stilltrue_rules.citations.references.mentions import Mention
 from stilltrue_rules.citations.references.moves import moved
@@ -166,11 +172,10 @@ class Drift:
     def _dead_end(self, claim: Claim, path: str) -> Claim:
         """Nothing took its place, so all that can be offered is a commit that had it."""
         history, reference = self._workspace.history, self._reference
-        last = parts_of(reference.name.text)[-1]
         versions = (
             (c.commit, history.version(path, c.blob)) for c in history.changes(path) if c.blob
         )
-        having = (c for c, old in versions if last in old.text and resolve(old, reference).symbol)
+        having = (c for c, old in versions if resolve(old, reference).symbol)
         commit = None if reference.in_link else next(having, None)
         doubt = tone.tells_of_the_past(self._document, reference.whole, renamed=False)
         return replace(
@@ -198,7 +203,7 @@ def _in_style(written: str, qualified: str) -> str:
 def _definition(file: File, name: str) -> Entry | None:
     parts = parts_of(name)
     # Most old versions are ruled out unparsed.
-    symbol = parts[-1] in file.text and matching(symbols(file).symbols, parts)
+    symbol = may_define(file, parts[-1]) and matching(symbols(file).symbols, parts)
     return Entry(symbol.qualified, symbol.start, symbol.end) if symbol else None
 
 

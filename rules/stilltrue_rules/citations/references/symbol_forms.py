@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from msgspec import Struct
 
 from stilltrue import File, is_document
-from stilltrue.syntax.sketch import Commentary
+from stilltrue.syntax.sketch import seems_comment
 from stilltrue_rules.citations.references.anchors import LINE_ANCHOR, has_headings
 from stilltrue_rules.citations.references.mentions import PIN, SUFFIX, Mention, Spoken, path_before
 
@@ -35,7 +36,7 @@ def references_in(file: File) -> Iterator[Reference]:
     """Source code is not parsed, so ask `Spoken` before reporting one that stands there."""
     joins = list(_JOIN.finditer(file.text))
     spoken = Spoken(file) if joins and is_document(file.path) else None
-    holds = spoken.holds if spoken else Commentary(file.path, file.text).holds
+    holds = spoken.holds if spoken else partial(seems_comment, file)
     for join in joins:
         path = path_before(file.text, join.start("joiner"))
         if path and holds(path.start) and (reference := _reference(file.text, path, join)):
