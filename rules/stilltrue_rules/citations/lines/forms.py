@@ -177,7 +177,7 @@ class Scan:
         return any(citation.at[0] <= offset < citation.at[1] for citation in self.citations[-20:])
 
     def _is_code(self, offset: int) -> bool:
-        """Whether `:12` is part of a longer piece of code, such as a slice or a command."""
+        """Whether a bare number is part of a longer piece of code, such as a slice or a command."""
         span = next((s for s in self.spans if s.kind == "code" and s.start <= offset < s.end), None)
         if (
             span is None

@@ -78,12 +78,12 @@ def attach_subjects(citations: list[Citation], scan: Scan, around: Surroundings)
         ):
             after = None
         tied = [*inside[:1], *filter(None, (before, after))]
-        # "`a` and `b` (x.py:3)" may cite either of them.
+        # After "`a` and `b`", a citation may mean either of them.
         if before and (index := names.index(before)):
             previous = names[index - 1]
             if _CONTINUES.fullmatch(text, previous.at[1], before.at[0]):
                 tied.append(previous)
-        # In `name` (x.py:3, 40), it may belong to any of the ranges.
+        # A name before a list of ranges may belong to any of them.
         if citation.at in heads_of_lists:
             tied = []
         nearby = sorted(names, key=lambda name: abs(name.at[0] - start))[:LOOSE_NAMES]
