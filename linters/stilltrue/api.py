@@ -21,6 +21,7 @@ from stilltrue.workspace.kinds import is_document, is_markdown, matches
 from stilltrue.workspace.memo import fact
 from stilltrue.workspace.origins import Mark, Origin
 from stilltrue.workspace.removals import removed_lines, stretches
+from stilltrue.workspace.trees import blob_id
 from stilltrue.workspace.workspace import Workspace
 
 __all__ = [
@@ -46,6 +47,7 @@ __all__ = [
     "UsageError",
     "Verdict",
     "Workspace",
+    "blob_id",
     "fact",
     "is_document",
     "is_markdown",

@@ -23,7 +23,7 @@ FENCES = ["```", "````", "~~~", "```py"]
 HTML = ["<!--", "-->", "<!-- c -->", "<div>", "</div>", "<Note>", "<PRE>", "</pre>"]
 OTHER = (INDENTS, ["", "", "", "text", "### h", "***", "> quote", *FENCES, *HTML])
 # The last of the documented differences.
-SHORT_OF_A_WIDE_ITEM = re.compile(r"^(?=[ \d.)*+-]{5}\S) {0,3}\S.*\n {4}[#>`~*<]", re.MULTILINE)
+SHORT_OF_A_WIDE_ITEM = re.compile(r"^(?=[ \d.)*+-]{5,}\S) {0,3}\S.*\n {4}[#>`~*<]", re.MULTILINE)
 
 
 def documents(seed, count):

@@ -1,7 +1,7 @@
 import pytest
 
+from stilltrue import blob_id
 from stilltrue.testing import assert_example, assert_rule
-from stilltrue.workspace.trees import blob_id
 from stilltrue_rules.nodes.node_receipt import RULE
 from tests.nodes.bundles import (
     BRIEF,

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from hashlib import sha1
 from typing import Any
 
-from stilltrue import Claim, File, MissingHistoryError, Workspace
+from stilltrue import Claim, File, MissingHistoryError, Workspace, blob_id
 from stilltrue_rules.nodes.bundle import Bundle, node_at
 from stilltrue_rules.nodes.frontmatter import as_list
 from stilltrue_rules.nodes.named_tests import is_defined
@@ -108,5 +107,4 @@ class Receipt:
 def _blobs(file: File) -> Iterator[str]:
     """Git may have turned CRLF into LF before it hashed the file."""
     yield file.digest
-    data = file.data.replace(b"\r\n", b"\n")
-    yield sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+    yield blob_id(file.data.replace(b"\r\n", b"\n"))
