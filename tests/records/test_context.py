@@ -30,6 +30,14 @@ def test_passages_need_no_records(repo, ask):
     assert ask("src/net.py:6")["left_out"]["on_other_lines"] == 1
 
 
+def test_every_kind_of_citation_is_a_passage(repo, ask):
+    kinds = ("See `src/net.py`.", "`src/net.py::close` ends.", "[Wire](src/net.py#L1)")
+    ignored = "<!-- stilltrue: ignore[path-reference] an example -->\nSay `src/net.py`."
+    repo.commit({"src/net.py": CODE, "README.md": "\n\n".join((*kinds, ignored))})
+    rules = sorted(passage["rule"] for passage in ask("src/net.py")["passages"])
+    assert len(rules) == len(set(rules)) == 3
+
+
 def test_a_cached_answer_follows_the_code_and_the_documents(repo, ask):
     repo.commit({"net.py": CODE, "README.md": "`close` (`net.py:5-6`) ends.\n", "new.md": ""})
     for change, verdicts in [

@@ -103,7 +103,7 @@ def _names(workspace: Workspace, file: File, spellings: tuple[str, ...]) -> Iter
 
 def _graded(workspace: Workspace, path: str) -> Citing:
     from stilltrue.engine.grading import grade
-    from stilltrue_rules.citations.rules import RULES
+    from stilltrue_rules.records.citing_rules import RULES
 
     chosen, dropped = workspace.setting("select"), workspace.setting("ignore", ())
     rules = [r for r in RULES if r.id not in dropped and (not chosen or r.id in chosen)]
