@@ -120,6 +120,10 @@ def test_a_string_that_stands_for_its_letters():
         def strip(text, punctuation: str | list[str], axes: Iterable[str]):
             strip(text, "", "i")
             return set(punctuation)
+        def record(name: Iterable[str]):
+            return parse(name)
+        def parse(name): ...
+        record("loss")
     """)
 
 
@@ -198,6 +202,16 @@ def test_a_value_that_a_user_wrote(imported, load):
                 print(entry)
             return strings(config, "exclude"), ", ".join(config["project"]["dependencies"])
     """)
+
+
+def test_a_loader_in_another_module_needs_stronger_signs():
+    code = """
+        from files import load
+        def run(text):
+            a = " ".join(load(text).get("paths", []))  # want loaded
+            b = " ".join(load(text)["outputs"])  # want loaded-entries
+    """
+    check(code, {"files.py": "import yaml\ndef load(text): return yaml.safe_load(text)\n"})
 
 
 def test_values_that_programs_wrote():

@@ -91,7 +91,7 @@ class _Keys:
         if at := self._given_as_string.get((sighting.span, read.key)):
             given = Step(at.path, at.line, f"`{read.key}` is a string here")
             return because("data-key" if is_well_founded(read) else "shared-key", given)
-        if coerced and read.list_default:
+        if read.list_default and any(read.holds_text or m.path in paths for m in others):
             return because("coerced-key", *coerced)
         evidence = _loaded(sighting, read)
         if coerced and evidence != "loaded":
@@ -115,9 +115,18 @@ class _Keys:
 def _loaded(sighting: Sighting, read: KeyRead) -> Evidence | None:
     if read.language not in WRITTEN_BY_USERS or (*read.above, read.key)[0] in _STANDARD_TABLES:
         return None
-    if read.holds_text and (read.list_default or sighting.action != "in"):
+    if sighting.action == "in" and not read.list_default:
+        return None
+    are_compared = read.list_default and sighting.action in ("in", "collect")
+    # A loader in another module serves many files, among them validated and generated ones.
+    loader, reader = sighting.steps[:2]
+    if loader.path == reader.path:
+        is_clear = read.holds_text or are_compared
+    else:
+        is_clear = read.holds_text and read.list_default and sighting.action != "collect"
+    if is_clear:
         return "loaded"
-    return "loaded-entries" if read.list_default else None
+    return "loaded-entries" if read.list_default or read.holds_text else None
 
 
 def _is_same_key(other: KeyMention, sighting: Sighting, read: KeyRead, paths: set[str]) -> bool:

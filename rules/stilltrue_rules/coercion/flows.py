@@ -99,6 +99,8 @@ class Function(Struct, array_like=True, gc=False):
     takes_self: bool = False
     tested: list[str] = []
     """The parameters whose type it looks at."""
+    forwarded: list[str] = []
+    """The parameters that it hands to other functions of the project."""
     uses: list[int] = []
     """Which of the module's uses depend on a parameter."""
     coerced: Value = ()

@@ -34,8 +34,7 @@ def judge(use: Use, origins: list[Origin], files: tuple[str, ...]) -> list[Sight
         if is_key and _is_open(use, origin):
             read = KeyRead(
                 origin.name, origin.owner, origin.above, origin.language,
-                holds_text or (list_default and use.action in ("in", "collect")),
-                list_default, files,
+                holds_text, list_default, files,
             )  # fmt: skip
             found.append(_sighting(use, origin, None, read))
     if not found and _is_sound(origins):
@@ -57,6 +56,8 @@ def _evidence(use: Use, origin: Origin) -> Evidence | None:
         return _string_evidence(use, origin)
     if origin.kind == "union":
         return None if OF_CHARACTERS.search(use.text) else "union"
+    if all(flow.guard != origin.guard for flow in use.value):
+        return None  # The test stands in some helper, for reasons of its own.
     if origin.kind != "key" and origin.name != FROM_CALLER:
         return None  # Only what comes from outside is likely to be a string by mistake.
     return _FALSE_GUARDS.get(origin.guard) if use.items == "text" else None

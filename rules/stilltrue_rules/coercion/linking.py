@@ -83,16 +83,8 @@ class Linker:
         self, argument: Argument, origins: list[Origin], parameter: Parameter, callee: Callee
     ) -> bool:
         """Hold an argument against a parameter's annotation. True if that finds a fault."""
-        function = callee.function
-        if not parameter.declared or {parameter.name, "*"} & set(function.tested):
+        if not self._rejects_string(parameter, callee, origins):
             return False
-        allowed = self._tracer.origins(parameter.declared, Frame(callee.module))
-        if not allowed or any(origin.kind != "strings" for origin in allowed):
-            return False
-        if OF_CHARACTERS.search(parameter.name) or _reads_characters(callee, parameter):
-            return False
-        if allowed[0].name == "iterable" and all(map(_is_one_letter, origins)):
-            return False  # It is the same as a list of that letter.
         # What only may be a string is judged where the function goes through it, if it does.
         if not callee.is_record and any(origin.kind in ("key", "union") for origin in origins):
             return False
@@ -107,6 +99,24 @@ class Linker:
         self._linked.sightings += sightings
         return any(map(_is_suspect, sightings))
 
+    def _rejects_string(self, parameter: Parameter, callee: Callee, origins: list[Origin]) -> bool:
+        function = callee.function
+        if not parameter.declared or {parameter.name, "*"} & set(function.tested):
+            return False
+        allowed = self._tracer.origins(parameter.declared, Frame(callee.module))
+        if not allowed or any(origin.kind != "strings" for origin in allowed):
+            return False
+        symbol = f"{callee.symbol}/{parameter.name}"
+        uses = (callee.module.uses[index] for index in function.uses)
+        items = {use.items for use in uses if use.value[0].name == symbol}
+        if OF_CHARACTERS.search(parameter.name) or items & {"letters", "other"}:
+            return False
+        if allowed[0].name != "iterable":
+            return True
+        # A string is an `Iterable[str]`: one letter does no harm, and a helper may expect a word.
+        is_letter = any(origin.kind == "literal" and len(origin.name) == 1 for origin in origins)
+        return not is_letter and bool(items or parameter.name not in function.forwarded)
+
     def _span(self, argument: Argument) -> Span:
         line, start, last, end = argument.bounds
         file = self._file
@@ -120,18 +130,8 @@ def _is_suspect(sighting: Sighting) -> bool:
     return bool(sighting.evidence)
 
 
-def _is_one_letter(origin: Origin) -> bool:
-    return origin.kind == "literal" and len(origin.name) == 1
-
-
 def _title(callee: Callee) -> str:
     return last_name(callee.symbol.removesuffix("/__init__"))
-
-
-def _reads_characters(callee: Callee, parameter: Parameter) -> bool:
-    uses = (callee.module.uses[index] for index in callee.function.uses)
-    symbol = f"{callee.symbol}/{parameter.name}"
-    return any(use.items in ("letters", "other") and use.value[0].name == symbol for use in uses)
 
 
 def _mentions(origins: list[Origin]) -> Iterator[KeyMention]:

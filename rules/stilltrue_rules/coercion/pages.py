@@ -24,7 +24,7 @@ The evidence is named in `basis`:
 | `false-guard` | Has passed only a test such as `isinstance(x, Sequence)` |
 | `not-list` | Is converted with `list(x)` because it is not a list |
 | `literal` | Is a word that is added to a list of words, or passed to a loop over words |
-| `loaded-entries` | Is like `loaded`, but nothing shows what the entries are. Advisory |
+| `loaded-entries` | Is like `loaded`, with weaker signs that the entries are strings. Advisory |
 | `shared-key` | Is like `data-key` or `coerced-key`, on the key's name alone. Advisory |
 
 A file that cannot be parsed, or nests too deeply, is unverified. That is advisory unless the file
@@ -80,8 +80,8 @@ the data to the code (`shared-key`), the finding is advisory.""",
     ),
     fixes="""\
 Putting brackets around a lone string is safe, and keeps comments and layout. It is unsafe if the
-string has spaces, or if no loader shows that the code reads this file. Splitting at commas and unquoting
-a list are unsafe. A block or an anchored string has no fix.""",
+string has spaces, or if no loader shows that the code reads this file. Splitting at commas and
+unquoting a list are unsafe. A block or an anchored string has no fix.""",
     blind_spots="""\
 Readers in other languages are not seen, so name their keys in `list-keys`. Aliases and numbers make
 no claim. Nor do CI and Compose files, whose own schemas allow a lone string.""",

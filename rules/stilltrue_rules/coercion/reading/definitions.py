@@ -131,7 +131,7 @@ class _Reader:
         guards = self._values.guards
         outer, guards.tested, guards.flags = (guards.tested, guards.flags), [], {}
         module = self._module
-        before = len(module.uses), len(module.coerced), len(module.settled)
+        before = len(module.uses), len(module.calls), len(module.coerced), len(module.settled)
         end = statements.run(node.body, state)
         tested = {place for place, _ in guards.tested}
         flows = (flow for _, value in guards.tested for flow in value)
@@ -150,7 +150,7 @@ class _Reader:
             _keep_attributes(owner, end, statements, tested)
 
     def _note_arguments(
-        self, function: Function, symbol: str, uses: int, coerced: int, settled: int
+        self, function: Function, symbol: str, uses: int, calls: int, coerced: int, settled: int
     ) -> None:
         """Keep what a caller's arguments bear on, of all that was found since these counts."""
         module = self._module
@@ -162,6 +162,9 @@ class _Reader:
             function.coerced = tuple(f for f in module.coerced[coerced:] if _is_given((f,)))
         function.settled = tuple(flow for flow in module.settled[settled:] if _is_given((flow,)))
         is_typed = any(_may_be_strings(parameter.declared) for parameter in function.parameters)
+        if is_typed:
+            given = (flow for c in module.calls[calls:] for a in c.arguments for flow in a.value)
+            function.forwarded = [last_name(f.name) for f in given if f.kind == "parameter"]
         if is_typed or function.uses or function.coerced or function.settled:
             module.takers += {last_name(symbol), last_name(symbol.removesuffix("/__init__"))}
 

@@ -64,7 +64,7 @@ class Statements:
 
     def _check_literal(self, node: ast.expr | None, annotation: Value, state: State) -> None:
         kinds = {member.kind for flow in annotation for member in flow.inner}
-        if isinstance(node, ast.Constant) and kinds in ({"strings"}, {"list"}):
+        if isinstance(node, ast.Constant) and kinds == {"strings"}:
             self._expressions.use("assign", node, state)
 
     def _other(self, node: ast.stmt, state: State) -> State | None:
