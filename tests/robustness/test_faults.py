@@ -91,7 +91,6 @@ def test_a_report_that_cannot_be_written_is_exit_2(drifted):
 
 
 @pytest.mark.parametrize("moment", ["after the check", "after the plan"])
-@pytest.mark.xfail(reason="a known defect")
 def test_a_file_edited_between_check_and_fix_keeps_the_edit(drifted, moment):
     edit = {"docs/guide.md": "Preface.\n\n" + GUIDE}
     with Project(str(drifted.root)) as project, pytest.raises(RefusedError, match="changed"):
@@ -111,7 +110,8 @@ def test_a_file_edited_during_a_run_does_not_poison_the_cache(drifted):
 
     with Project(str(drifted.root), Options(progress=edit_meanwhile)) as project:
         workspace = project.open()
-        workspace.file("docs/guide.md")
+        for path in ("docs/guide.md", "shop/cart.py"):
+            workspace.file(path)
         project.open = lambda *_: workspace
         assert "unreadable-document" in blockers(check(project, Request()).report)
     drifted.write({"docs/guide.md": GUIDE})

@@ -3,8 +3,6 @@
 import resource
 from pathlib import Path
 
-import pytest
-
 from stilltrue.syntax.inline import MAX_OPEN_BRACKETS
 from stilltrue.syntax.markdown import MAX_LAZY_LINES
 from stilltrue.workspace.file import MAX_BYTES
@@ -68,7 +66,6 @@ def test_a_cited_file_past_the_limit_is_unverified_now_and_in_history(repo):
     assert all("8 MiB" in claim.message for claim in claims[:2])
 
 
-@pytest.mark.xfail(reason="a known defect")
 def test_no_number_is_too_large_to_answer(repo):
     numbers = ("999999999", "4-999999999", f"4-{10**12}", f"4-{'9' * 5000}", "9" * 5000)
     repo.commit(FILES | {"guide.md": "".join(f"See `shop/cart.py:{n}`.\n\n" for n in numbers)})

@@ -82,7 +82,6 @@ def test_saving_everything_another_way_is_no_drift_and_hides_none(drifted):
     ],
     ids=["upper", "spaces", "scripts", "marks", "nfd-file", "nfd-text", "punctuation", "latin-1"],
 )
-@pytest.mark.xfail(reason="a known defect")
 def test_names(repo, document, on_disk, written):
     def naming(text):
         return text.replace("shop/cart.py", written or on_disk)
@@ -97,7 +96,6 @@ def test_names(repo, document, on_disk, written):
 
 
 @pytest.mark.parametrize("coerced", [True, False], ids=["plain", "strict"])
-@pytest.mark.xfail(reason="a known defect")
 def test_an_ascii_locale(repo, coerced):
     guide = GUIDE.replace("shop", "café")
     repo.commit({"café/cart.py": CART.replace("shop", "café"), "案内.md": guide})

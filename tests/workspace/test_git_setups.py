@@ -38,7 +38,6 @@ def follow_the_advice(repo, report):
 
 
 @pytest.mark.parametrize("option", ["--depth=1", "--filter=blob:none", "--filter=tree:0"])
-@pytest.mark.xfail(reason="a known defect")
 def test_a_clone_without_history_says_how_to_get_it_and_fetches_nothing(drifted, option):
     partial = clone(drifted, option)
     objects = partial.git("count-objects", "-v")
@@ -97,7 +96,6 @@ def test_a_sparse_and_blobless_clone_checks_what_it_has_and_names_the_rest(repo)
     assert checked(partial.root) == checked(repo.root)
 
 
-@pytest.mark.xfail(reason="a known defect")
 def test_a_sparse_checkout_is_fixed_as_far_as_it_is_there(drifted):
     drifted.git("sparse-checkout", "set", "docs")
     assert findings(fixed(drifted.root)) == ["shop/cart.py:11 drift"]

@@ -1,6 +1,7 @@
 """Quick fixes and fix-all. They are the fixes that `check --fix` would choose."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from msgspec import Struct
 
@@ -28,7 +29,7 @@ class Action(Struct, frozen=True):
 
 def actions(snapshot: Snapshot, path: str, start: Position, end: Position) -> Iterator[Action]:
     """A cursor anywhere on a finding's line is near enough; the finding under it comes first."""
-    may_rewrite = snapshot.own_files.__contains__
+    may_rewrite = cache(snapshot.may_rewrite)
     under = snapshot.at(path, start, end)
     near = snapshot.at(path, (start[0], 0), (end[0], 2**31))
     for result in sorted(near, key=lambda result: result not in under):

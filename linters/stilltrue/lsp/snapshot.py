@@ -26,9 +26,8 @@ class Snapshot:
     def file(self, path: str) -> File | None:
         return self.workspace.file(path) if self.workspace else None
 
-    @cached_property
-    def own_files(self) -> set[str]:
-        return set(self.workspace.own_files() if self.workspace else ())
+    def may_rewrite(self, path: str) -> bool:
+        return self.workspace is not None and self.workspace.may_rewrite(path)
 
     def made_in(self, path: str) -> list[Result]:
         return [result for result in self.report.results if result.claim.path == path]

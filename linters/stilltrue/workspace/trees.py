@@ -4,7 +4,7 @@ import os
 import posixpath
 import time
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from hashlib import sha1
 from typing import Protocol
 
@@ -74,6 +74,9 @@ class WorkingTree:
         self._learned = False
         self._promised: dict[str, str] = {}
         self._not_fetched: set[str] = set()
+        self._just_hashed = ("", "", b"")
+        """The path, digest and content of the last file hashed, which is often read next."""
+        self._real_folder = cache(os.path.realpath)
         self.outdated = False
         """Whether a file was seen to change on disk after its digest had been given out."""
 
@@ -83,6 +86,7 @@ class WorkingTree:
         if self.outdated or buffers.keys() != self._buffers.keys():
             return None
         self._buffers = dict(buffers)
+        self._real_folder.cache_clear()
         return changed
 
     def has_changed(self, paths: Iterable[str] | None = None) -> bool:
@@ -120,11 +124,13 @@ class WorkingTree:
             known = self._known.get(path)
             if known and known[0] == now:
                 return known[1]
-            digest = blob_id(self._read_disk(path))
+            data = self._read_disk(path)
         except OSError as error:
             return self.listing.files.get(path) or f"unreadable: {error.errno}"
         except UnreadableError as error:
             return f"unreadable: {error.reason}"
+        digest = blob_id(data)
+        self._just_hashed = (path, digest, data)
         if max(now[:2]) < self._settled_before:
             self._known[path] = (now, digest)
             self._learned = True
@@ -138,6 +144,8 @@ class WorkingTree:
     def read(self, path: str) -> bytes:
         if path in self._buffers:
             return self._buffers[path].encode("utf-8", "replace")
+        if self._just_hashed[:2] == (path, self._promised.get(path)):
+            return self._just_hashed[2]
         try:
             return self._read_disk(path)
         finally:
@@ -148,7 +156,10 @@ class WorkingTree:
                 raise UnreadableError(path, "changed while it was being checked; run again")
 
     def _read_disk(self, path: str) -> bytes:
-        location = os.path.realpath(os.path.join(self.root, path))
+        folder, name = os.path.split(os.path.join(self.root, path))
+        location = os.path.join(self._real_folder(folder), name)
+        if os.path.islink(location):
+            location = os.path.realpath(location)
         if not location.startswith(os.path.join(self.root, "")):
             raise UnreadableError(path, "leads outside the repository")
         if self._git and self.is_sparse(path):
