@@ -114,8 +114,8 @@ RULE = Rule(
             " read different kinds of file on purpose need an ignore comment."
         ),
         precision=(
-            "All 12 findings in three public packages were separate checkbox patterns (model-"
-            " labelled). In one package, with 4 findings, they may read different kinds of file."
+            "All 12 findings in three public packages were separate checkbox patterns "
+            "(model-labelled). In one package, with 4 findings, they may read different kinds of file."
         ),
     ),
     check,

@@ -127,8 +127,8 @@ RULE = Rule(
             " not read. Without history, a bare `(3/4)` over five boxes gets only a notice."
         ),
         precision=(
-            "In 44 public repositories, all 14 findings disagree with their boxes (model-"
-            " labelled); 13 are percentages, which their authors may have meant as estimates. The"
+            "In 44 public repositories, all 14 findings disagree with their boxes "
+            "(model-labelled); 13 are percentages, which their authors may have meant as estimates. The"
             " rule was adjusted on these repositories, so expect less on yours."
         ),
     ),
