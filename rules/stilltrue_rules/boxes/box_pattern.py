@@ -115,7 +115,7 @@ RULE = Rule(
         ),
         precision=(
             "All 12 findings in three public packages were separate checkbox patterns "
-            "(model-labelled). In one package, with 4 findings, they may read different kinds of file."
+            "(model-labelled). In one package the 4 patterns may read different kinds of file."
         ),
     ),
     check,

@@ -128,7 +128,7 @@ RULE = Rule(
         ),
         precision=(
             "In 44 public repositories, all 14 findings disagree with their boxes "
-            "(model-labelled); 13 are percentages, which their authors may have meant as estimates. The"
+            "(model-labelled); 13 are percentages, which may have been meant as estimates. The"
             " rule was adjusted on these repositories, so expect less on yours."
         ),
     ),
