@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -36,6 +37,18 @@ def test_every_kind_of_citation_is_a_passage(repo, ask):
     repo.commit({"src/net.py": CODE, "README.md": "\n\n".join((*kinds, ignored))})
     rules = sorted(passage["rule"] for passage in ask("src/net.py")["passages"])
     assert len(rules) == len(set(rules)) == 3
+
+
+def test_it_names_the_registries_that_a_file_feeds(repo, cli):
+    registry = (
+        '[[registry]]\nname = "verbs"\nsource = { python = "cli.py::VERBS" }\n'
+        'copies = [{ python = "wired.py::WIRED" }]\n'
+    )
+    files = {"cli.py": 'VERBS = ["add"]\n', "wired.py": 'WIRED = ["add"]\n', "other.py": ""}
+    repo.commit({"stilltrue.toml": registry, **files})
+    assert re.search(r"it feeds `verbs`.*wired\.py", cli("context", "cli.py").out)
+    assert re.search(r"a copy of `verbs`.*cli\.py", cli("context", "wired.py").out)
+    assert "`verbs`" not in cli("context", "other.py").out
 
 
 def test_a_cached_answer_follows_the_code_and_the_documents(repo, ask):

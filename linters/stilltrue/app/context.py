@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from stilltrue.app.passages import Passage, citing
 from stilltrue.app.project import Project
@@ -118,7 +119,11 @@ def active_warnings(workspace: Workspace, path: str) -> list[str]:
 
 
 def _registries(workspace: Workspace, path: str) -> list[Registry]:
-    return []
+    if not workspace.setting("registry"):
+        return []
+    from stilltrue_rules.verbs.feeds import registries_fed_by
+
+    return [Registry(**asdict(feed)) for feed in registries_fed_by(workspace, path)]
 
 
 def _size(item: object) -> int:

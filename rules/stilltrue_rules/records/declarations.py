@@ -108,10 +108,10 @@ def _declarations(workspace: Workspace, tip: str) -> list[Declaration]:
     if not found and not notes:
         return []
     position = {commit: index for index, commit in enumerate(commits.parents(tip))}
+    mirrored = {(d.commit, d.id, content(d.trailers)) for d in found if d.commit in notes}
     for message in commits.read([commit for commit in notes if commit in position]):
-        mirrored = [(d.id, content(d.trailers)) for d in found if d.commit == message.commit]
         for block in filter(is_record, note_blocks(notes[message.commit])):
             noted = Declaration(block, message.commit, message.time, in_note=True)
-            if (noted.id, content(block)) not in mirrored:
+            if (noted.commit, noted.id, content(block)) not in mirrored:
                 found.append(noted)
     return sorted(found, key=lambda d: (d.time, position[d.commit]))
