@@ -14,6 +14,7 @@ _SEPARATOR = re.compile(r"::|[.:]|(?<=\w)#")
 _REPEATS = ("prototype", "impl")
 _BEFORE_BINDING = re.compile(
     r"\b(?:const|let|var|val|mut|as|for|def|defp|fun|func|function|fn|class|struct|type)\s+\Z"
+    r"""|\b(?:name|id)["']?\s*[:=]\s*["']?\Z"""  # An item of a list in data.
 )
 _AFTER_BINDING = re.compile(r"""["']?\s*(?::(?!:)|:?=(?![=>]))""")
 _IMPORT = re.compile(
@@ -47,7 +48,7 @@ def look_up(file: File, name: str) -> Lookup:
         return Lookup("drift")
     # A definition under another owner is evidence against the name, and a mere binding is not.
     misplaced = matching(index.symbols, parts[-1:])
-    if not misplaced and _is_bound(file, parts[-1]):
+    if (not misplaced and _is_bound(file, parts[-1])) or (len(parts) > 1 and _is_bound(file, name)):
         return Lookup("ok")
     if not index.indexed:
         return Lookup("unverified", reason="its language has no symbol index")

@@ -151,8 +151,20 @@ def _graded(
 def _resolved(workspace: Workspace, document: File, link: Link, site: Site | None) -> str | None:
     if not link.path:
         return document.path
-    paths = (reading.path for reading in readings(document.path, link.path, site))
-    found = next((p for p in paths if workspace.exists(p) or workspace.is_folder(p)), None)
+    found, had_page = None, False
+    for reading in readings(document.path, link.path, site):
+        path = reading.path
+        # A generator serves a folder through its index page, if it had one.
+        if workspace.exists(path) or (workspace.is_folder(path) and not had_page):
+            found = path
+            break
+        had_page |= reading.implied.startswith("/") and _lost_its_index(workspace, path)
     if found is None and site and site.has_own_addresses and not is_markdown(link.path):
         return page_at(workspace, site, link.path)
     return found
+
+
+def _lost_its_index(workspace: Workspace, index: str) -> bool:
+    folder = posixpath.dirname(index)
+    generated = any(workspace.exists(f"{folder}/_category_.{kind}") for kind in ("json", "yml"))
+    return workspace.is_folder(folder) and ever_had(workspace, index) and not generated

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from stilltrue import File, is_document
 from stilltrue.syntax.sketch import seems_comment
-from stilltrue_rules.citations.paths import FILE_SUFFIXES
+from stilltrue_rules.citations.paths import FILE_SUFFIXES, MARKS
 from stilltrue_rules.citations.references.passages import passages
 
 MAX_PATH = 300
@@ -17,9 +17,11 @@ _SUFFIXES = "|".join(sorted((*FILE_SUFFIXES, *IMAGE_SUFFIXES)))
 SUFFIX = rf"\.(?:{_SUFFIXES})(?![\w/-]|\.\w)"
 # Each pattern starts with a literal, which the engine skips to quickly.
 _FILE_END = re.compile(rf"{SUFFIX}{PIN}(?![(*]\w|\(|::\w|[:#]L?\d|#\w|`?[ ,]+[(`]?L\d)")
-_QUOTED_PATH = re.compile(rf"`(?P<path>[\w.@+-]++/[\w./@+-]*?|\.[\w.-]+|[A-Z]\w+file){PIN}`")
+_QUOTED_PATH = re.compile(
+    rf"`(?P<path>[\w{MARKS}.@+-]++/[\w{MARKS}./@+-]*?|\.[\w.-]+|[A-Z]\w+file){PIN}`"
+)
 _QUOTED_NAME = re.compile(r"`[~.]?((?:[^\W\d]\w*+(?:\.|::|#(?=\w)))*+[^\W\d]\w*+)(?:\([^`\n]*\))?`")
-_BACKWARDS = re.compile(r"(?:[\w@+$~./\u0300-\u036f-]|\][\w.-]+\[|(?<=/)\)[\w.-]+\((?=/))*")
+_BACKWARDS = re.compile(rf"(?:[\w@+$~./{MARKS}-]|\][\w.-]+\[|(?<=/)\)[\w.-]+\((?=/))*")
 _JOINED_TO = re.compile(r"(?:[\\%}>=]|\w:|[\w/]\*)\Z")
 _LINK = re.compile(
     r"\[(?:[^\[\]]|\[[^\[\]]*\]){0,300}\](?:\([^()\s]*(?:\([^()\s]*\)[^()\s]*)*|\[(?:https?:|/))"

@@ -142,7 +142,7 @@ def readings(document: str, address: str, site: Site | None) -> Iterator[Reading
         yield Reading(joined(base, address), base, prefix, ending="/" * address.endswith("/"))
         return
     ending = next((e for e in ("/index.html", ".html", "/") if address.endswith(e)), "")
-    is_file = looks_like_file(address) or address.lower().endswith(IMAGE_SUFFIXES)
+    is_file = looks_like_file(address) or address.lower().rpartition(".")[2] in IMAGE_SUFFIXES
     for base, prefix in dict.fromkeys(_starts(document, address, site)):
         rest = address.removeprefix(prefix)
         stem = joined(base, rest.removesuffix(ending))
@@ -161,6 +161,9 @@ def _starts(document: str, address: str, site: Site) -> Iterator[tuple[str, str]
             yield posixpath.splitext(document)[0], ""
         if site.generator == "Hugo":  # It lays `static` over `content`.
             yield f"/{folder}/".replace("/content/", "/static/", 1).strip("/"), ""
+        return
+    if site.generator == "Sphinx":
+        yield site.root, "/"
         return
     folders, segments = folder.split("/"), address.strip("/").split("/")
     around = ["/".join(folders[:depth]) for depth in (*range(1, len(folders) + 1), 0)]
