@@ -42,7 +42,7 @@ def _settings() -> "type[BaseModel]":
 RULE = Rule(
     "record-format",
     Docs(
-        summary="A decision record in a commit message breaks the grammar",
+        summary="A decision record in a commit message follows the grammar.",
         what=(
             "A record is a block of commit trailers with at least one key of the CommitLore 2.0"
             " vocabulary, in a message or in `refs/notes/commitlore`. Each one is checked for"

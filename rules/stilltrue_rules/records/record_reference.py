@@ -80,7 +80,7 @@ def _grade(workspace: Workspace, commit: str, trailer: Trailer) -> Claim:
 RULE = Rule(
     "record-reference",
     Docs(
-        summary="A decision record names an id or a file that is not there",
+        summary="The ids and files that a decision record names are there.",
         what=(
             "`Follows` and `Supersedes` must name an id that an ancestor commit declares"
             " (`dangling-ref`). An id must not be declared twice in one commit, differently in the"
