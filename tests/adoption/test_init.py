@@ -97,6 +97,22 @@ def test_it_proposes_what_the_repository_shows(repo, stilltrue):
     assert "`clinet.py` is not in this repository" in stilltrue("check")[1]
 
 
+def test_a_proposed_registry_catches_the_next_command(repo, stilltrue):
+    program = (
+        "import argparse\n\n\ndef main():\n"
+        "    parser = argparse.ArgumentParser()\n    commands = parser.add_subparsers()\n"
+    ) + "".join(f'    commands.add_parser("{verb}")\n' for verb in "abcde")
+    project = '[project]\nname = "kv"\nscripts = { kv = "kv:main" }\n'
+    repo.commit(
+        FILES | {"pyproject.toml": project, "kv.py": program, "kv.md": "kv has 5 commands.\n"}
+    )
+    code, output = stilltrue("init")
+    assert code == 0 and "registry: kv commands" in output
+    repo.write({"kv.py": f'{program}    commands.add_parser("scan")\n'})
+    code, output = stilltrue("check")
+    assert code == 1 and "kv.md:1" in output
+
+
 def test_the_hook_starts_from_the_default_branch_where_that_is_enough(repo, stilltrue):
     repo.commit(FILES)
     trunk = repo.commit(MOVED)

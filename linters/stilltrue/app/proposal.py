@@ -12,6 +12,7 @@ from stilltrue.model.report import Result
 from stilltrue.model.wording import plural
 from stilltrue.workspace.kinds import looks_dated
 from stilltrue.workspace.workspace import Workspace
+from stilltrue_rules.verbs.proposals import propose_registries
 
 # A rule with fewer claims could lose them all to one honest edit, and then block every commit.
 REQUIRED_CLAIMS = 5
@@ -32,6 +33,7 @@ def propose(workspace: Workspace, results: Sequence[Result]) -> dict[str, Any]:
         "require": _required(results),
         "dated": _dated(workspace),
         "external": list(_external(workspace, results)),
+        "registry": propose_registries(workspace),
     }
     return {key: value for key, value in config.items() if value}
 
