@@ -98,17 +98,22 @@ def test_it_proposes_what_the_repository_shows(repo, stilltrue):
 
 
 def test_a_proposed_registry_catches_the_next_command(repo, stilltrue):
-    program = (
-        "import argparse\n\n\ndef main():\n"
-        "    parser = argparse.ArgumentParser()\n    commands = parser.add_subparsers()\n"
-    ) + "".join(f'    commands.add_parser("{verb}")\n' for verb in "abcde")
+    def program(verbs):
+        lines = (
+            "import argparse\ndef main():",
+            "parser = argparse.ArgumentParser()",
+            "commands = parser.add_subparsers()",
+            *(f'commands.add_parser("{verb}")' for verb in verbs.split()),
+            "parser.parse_args()",
+        )
+        return {"kv.py": "\n    ".join(lines)}
+
     project = '[project]\nname = "kv"\nscripts = { kv = "kv:main" }\n'
-    repo.commit(
-        FILES | {"pyproject.toml": project, "kv.py": program, "kv.md": "kv has 5 commands.\n"}
-    )
+    files = {"pyproject.toml": project, "kv.md": "It has 5 commands.\n"}
+    repo.commit(FILES | files | program("get put drop list copy"))
     code, output = stilltrue("init")
     assert code == 0 and "registry: kv commands" in output
-    repo.write({"kv.py": f'{program}    commands.add_parser("scan")\n'})
+    repo.write(program("get put drop list copy scan"))
     code, output = stilltrue("check")
     assert code == 1 and "kv.md:1" in output
 
