@@ -3,6 +3,8 @@ REPO ?= .
 BIN := .venv/bin
 # Where .ci/tools puts the real tools that some tests drive.
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
+# The installation is editable, so without bytecode every run would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint docs picture tools
 
