@@ -85,6 +85,8 @@ def test_any_text_file_can_be_cited(source):
         "See [theirs](https://example.com/store.py), line 7.",
         '```\nFile "src/store.py", line 7\nsrc/store.py:7: error\n```',
         "    src/store.py:7: error",
+        'It fails with File "src/store.py", line 7, in load.',
+        "It matches src/store.py:7:in `load'.",
         "Read line 12 of the poem.",
         "`store.py` slices with `text[:7]`.",
         "It is in `store.py`, around line 7.",

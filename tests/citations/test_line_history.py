@@ -88,6 +88,13 @@ def test_history_is_not_followed_from_a_wrong_origin():
     assert (claim.actual.start, claim.fix.safe) == (42, False)
 
 
+@pytest.mark.parametrize(
+    "text", ["See store.py:8-13.\n", "See store.py:7, which feeds `write_atomically`.\n"]
+)
+def test_history_alone_is_doubted_where_the_citation_looks_misplaced(text):
+    graded({"store.py": STORE, "a.md": text}, SHIFT, finds=DRIFT, fixed={"a.md": text})
+
+
 def test_code_that_was_duplicated_has_no_safe_fix():
     twice = {"store.py": PADDING + STORE + STORE}
     graded(START, twice, finds=DRIFT, fixed={"a.md": PLAIN})

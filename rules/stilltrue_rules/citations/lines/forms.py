@@ -37,14 +37,18 @@ _NEXT_WORDED = re.compile(
     r"/|(?:,\s*|,?\s+(?:and|&)\s+)(?=[1-9][\d–-]*(?:[`),;:]|\.?$|\.\s|\s+(?:and|&)\s|\s+(?:of|in)\s+\D))"
 )
 _NEXT_OF_SEVERAL = re.compile(rf"{_NEXT_WORDED.pattern}|,?\s+(?:and|&)\s+(?=[1-9])")
-_APPROXIMATE = re.compile(r"(?:~|≈|\b(?:around|about|near|roughly|approx\w*\.?|command|per))\s*\Z")
+_RUBY_FRAME = re.compile(r":\d+:in [`']")
+_ESTIMATE_OR_TRACEBACK = re.compile(
+    r"(?:~|≈|File \"[^\"]*\",|\b(?:around|about|near|roughly|approx\w*\.?|command|per))\s*\Z"
+)
 _PORTS = {80, 443, 3000, 3001, 3306, 4200, 5000, 5173, 5432, 6379, 8000, 8080, 8081, 8443, 8888}
 HIGH_PORTS = 9000  # Few files are this long.
 _SAID_PORT = re.compile(
     r"\b(?:ports?|(?:listen|serv|run|bind|bound)\w*\s+(?:on|at|to))\W*\Z", re.IGNORECASE
 )
 _NETWORK = re.compile(
-    r"\b(?:ports?|listen\w*|localhost|https?|tcp|udp|server|proxy|socket|host)\b", re.IGNORECASE
+    r"\b(?:ports?|listen\w*|localhost|https?|tcp|udp|server|proxy|socket|host|api|default)\b",
+    re.IGNORECASE,
 )
 
 
@@ -128,6 +132,8 @@ class Scan:
     def _path(self, written: str, start: int, attached: re.Match[str] | None) -> None:
         at = (start, start + len(written))
         path = re.sub(r"^[A-Z]:", "", written).replace("\\", "/")
+        if _RUBY_FRAME.match(self._text, at[1] - self.block.start):
+            return
         self.mentions.append(Mention(path, at))
         lead = attached or _SPACED.match(self._text, at[1] - self.block.start)
         for citation in self._ranges(start, lead.end(), _NEXT_TIGHT) if lead else ():
@@ -154,8 +160,8 @@ class Scan:
         base, text = self.block.start, self._text
         for lead in _BARE.finditer(text):
             start = base + lead.start()
-            before = text[max(0, lead.start() - 40) : lead.start()]
-            if self._is_taken(start) or _APPROXIMATE.search(before):
+            before = text[max(0, lead.start() - 80) : lead.start()]
+            if self._is_taken(start) or _ESTIMATE_OR_TRACEBACK.search(before):
                 continue
             if not lead["word"] and (_SAID_PORT.search(before) or self._is_code(start)):
                 continue
@@ -166,7 +172,7 @@ class Scan:
                 start, lead.end(), worded if lead["word"] else _NEXT_TIGHT
             ):
                 citation.binding, citation.worded = "none", bool(lead["word"])
-                around = before + text[lead.end() : lead.end() + 40]
+                around = before[-40:] + text[lead.end() : lead.end() + 40]
                 citation.port_like = citation.start == citation.end and (
                     citation.start in _PORTS
                     or citation.start >= HIGH_PORTS

@@ -205,6 +205,15 @@ def stray_name(subjects: Sequence[Subject], file: File) -> str:
     return ""
 
 
+def straddles(file: File, cited: Range) -> bool:
+    """Whether a range starts inside one definition and runs on into the next."""
+    source = source_of(file)
+    first, last = source.scope_of(cited[0]), source.scope_of(cited[1])
+    return bool(
+        first and last and first.line < cited[0] and first.end < last.start and cited[1] < last.end
+    )
+
+
 def defines(file: File, subjects: Sequence[Subject]) -> bool:
     """Whether the file defines a name among the subjects."""
     source = source_of(file)

@@ -40,7 +40,7 @@ _FOLLOWS = re.compile(
 _CONTINUES = re.compile(r"[`*\s]*(?:[,/+&]|and\b|or\b)[\s*]*(?:and\s+)?")
 _FRONT_NAME = re.compile(r"""^(?:name|symbol)\s*[:=]\s*["']?([\w$.:]+)["']?\s*$""", re.MULTILINE)
 _HEADING_NAME = re.compile(
-    rf"[\d.\s]*(?:\w+:? )?`([^`]+)`(?: \w+)?|[\d.\s]*\**({_IDENTIFIER})(?:\(.*\))?\**"
+    rf"[\d.\s]*(?:\w+:? )?`([^`]+)`(?: \w+)?|[\d.\s]*\**({_IDENTIFIER})(?:\\?[(<].*)?\**"
 )
 
 

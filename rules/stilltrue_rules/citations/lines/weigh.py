@@ -206,7 +206,6 @@ def _moved(
     citation: Citation, then: File, origin: Judgement, file: File, followed: Followed
 ) -> Judgement:
     reading = sentence.read(citation.subjects, file, followed.lines)
-    basis = ("history", "subject") if reading.agrees else ("history",)
     doubt = ""
     if reading.stance == "refutes":
         doubt = f"`{reading.subject}` is not there"
@@ -214,12 +213,22 @@ def _moved(
         doubt = f"`{origin.reading.subject}` is no longer in those lines"
     elif not followed.certain and reading.stance != "exact":
         doubt = "the old text does not fit exactly one place"
-    elif followed.kept < MOSTLY_KEPT and not reading.agrees:
-        doubt = "most of the text has changed"
-    elif not reading.agrees and not has_words(then.lines[citation.start - 1]):
-        doubt = "it started on a line without words, so it may never have been right"
-    elif not reading.agrees and citation.binding == "weak":
-        doubt = "its path is taken from a heading or an earlier row"
-    elif not reading.agrees and (name := sentence.stray_name(citation.subjects, file)):
-        doubt = f"the passage names `{name}`, which is not in those lines"
+    elif not reading.agrees:
+        doubt = _doubt_of_history(citation, then, file, followed)
+    basis = ("history", "subject") if reading.agrees else ("history",)
     return Judgement("moved", reading, basis, file, followed.lines, doubt)
+
+
+def _doubt_of_history(citation: Citation, then: File, file: File, followed: Followed) -> str:
+    """History follows whatever was cited, so look for signs that this was never what was meant."""
+    if followed.kept < MOSTLY_KEPT:
+        return "most of the text has changed"
+    if not has_words(then.lines[citation.start - 1]):
+        return "it started on a line without words, so it may never have been right"
+    if citation.binding == "weak":
+        return "its path is taken from a heading or an earlier row"
+    if name := sentence.stray_name(citation.subjects, file):
+        return f"the passage names `{name}`, which is not in those lines"
+    if citation.start < citation.end and sentence.straddles(file, followed.lines):
+        return "it cuts through two definitions, so it may never have been right"
+    return ""
