@@ -46,6 +46,7 @@ def moved(before, count, name="docs/guide.md", source="src/store.py"):
         ("[reader]: ../src/store.py#L{a}", 1),
         ("| File | Where |\n|---|---|\n| `store.py` | `:{a}` |", 1),
         ("## `src/store.py`\n\n`read_whole_file` (`:{a}`) reads it.", 1),
+        ("- `store.py`\n  - `read_whole_file` (`:{a}`) reads it.", 1),
         ("---\nsource: src/store.py#L{a}\n---\n", 1),
         ("> - 日本語 🙂 **store.py:{a}**", 1),
     ],

@@ -112,6 +112,13 @@ def test_code_is_followed_into_another_file():
     graded(START, split, finds=DRIFT, fixed=at("saving.py:2-3"))
 
 
+def test_a_newer_namesake_makes_the_fix_unsafe_and_spells_the_path_out():
+    first = {"old/store.py": STORE, "a.md": PLAIN}
+    second = {"old/store.py": PADDING + STORE, "new/store.py": STORE}
+    graded(first, second, finds=DRIFT, fixed={"a.md": PLAIN})
+    graded(first, second, finds=DRIFT, unsafe=True, fixed=at("old/store.py:43-44"))
+
+
 def test_a_deleted_file_is_drift():
     graded(START, {"store.py": None}, finds=DRIFT, fixed={"a.md": PLAIN})
 

@@ -90,10 +90,21 @@ class _Extraction:
         ]
         tiers: list[tuple[list[Block], Binding]] = [
             ([*title, *reversed(row)], "near"),
-            ([*above, *reversed(self._headings)], "weak"),
+            ([*above, *_enclosing_items(block, before), *reversed(self._headings)], "weak"),
             (before, "none"),
         ]
         for blocks, binding in tiers:
             for other in blocks:
                 if other is not block and ("." in other.text or "/" in other.text):
                     yield from ((m, binding) for m in reversed(self._scan(other).mentions))
+
+
+def _enclosing_items(block: Block, before: list[Block]) -> Iterator[Block]:
+    """The earlier text of the list items that hold a block, nearest first."""
+    item, level = block.item, block.level
+    for other in before:
+        if not other.item:
+            return
+        if other.item == item or other.level < level:
+            item, level = other.item, other.level
+            yield other

@@ -172,7 +172,7 @@ class Findings:
         repairs = Repairs(self._workspace, self._document, self._citation)
         if actual:
             emigrated = judgement.file is not target.now
-            redirect = old_path if emigrated or target.renamed else None
+            redirect = old_path if emigrated or target.renamed or target.contested else None
             # Another file for one number would take the numbers that share its path along.
             if not (emigrated and shares_path):
                 fix = repairs.point_at(actual, redirect, safe=not doubt)

@@ -100,6 +100,8 @@ class _Grader:
             doubt = "" if judgement.finding == "ok" else "nothing confirms the line numbers"
             basis = tuple(dict.fromkeys(("history", *judgement.basis)))
             judgement = Judgement("renamed", judgement.reading, basis, now, citation.lines, doubt)
+        elif target.contested and not judgement.doubt:
+            judgement = replace(judgement, doubt="a newer file has the same name")
         elif citation.path and not target.is_named_by(citation.path) and not judgement.doubt:
             judgement = replace(judgement, doubt="its path is taken from further back")
         shares_path = not citation.has_own_path or self._path_uses[citation.path_at] > 1

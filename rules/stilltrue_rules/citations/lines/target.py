@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from stilltrue import File, UnreadableError, Workspace
 from stilltrue_rules.citations import paths
@@ -21,6 +22,8 @@ class Target(Struct, frozen=True):
     now: File | None = None
     renamed: bool = False
     """The path as written no longer leads to `now`."""
+    contested: bool = False
+    """Newer files fit the path too, and only their age speaks against them."""
     rivals: tuple[str, ...] = ()
     """The files that it may equally mean. If there are any, the other fields are empty."""
 
@@ -68,18 +71,27 @@ class Targets:
             written = f"./{written}"
         current = paths.present(workspace, written, document)
         if commit and (old := self._at(commit, written, current)):
-            settled = self._settle(citation, old, as_written=True)
+            settled = self._settle(citation, old)
             if len(settled) > 1:
                 return Target(rivals=tuple(file.path for file in settled))
-            return self._today(settled[0], current) if today else Target(then=settled[0])
+            if not today:
+                return Target(then=settled[0])
+            target = self._today(settled[0], current)
+            # A test is often committed before the file that it cites, so being first proves little.
+            if len(old) == 1 < len(current) and self._among(citation, current) != [target.now]:
+                return replace(target, contested=True)
+            return target
         if not today:
             return Target()
-        files = self._settle(citation, [file for path in current if (file := workspace.file(path))])
+        files = self._among(citation, current)
         if len(files) > 1:
             return Target(rivals=tuple(file.path for file in files))
         if files:
             return Target(self._earliest(files[0].path, commit) if commit else None, files[0])
         return self._gone_already(written)
+
+    def _among(self, citation: Citation, current: list[str]) -> list[File]:
+        return self._settle(citation, list(filter(None, map(self._workspace.file, current))))
 
     def _at(self, commit: str, written: str, current: list[str]) -> list[File]:
         """The files that the path could have meant at a commit."""
@@ -124,10 +136,8 @@ class Targets:
         path = self._history.renamed(former[0]) if len(former) == 1 else None
         return Target(None, self._workspace.file(path), renamed=True) if path else Target()
 
-    def _settle(
-        self, citation: Citation, files: list[File], as_written: bool = False
-    ) -> list[File]:
-        """Narrow by evidence. `as_written` says that the files are of the citation's own day."""
+    def _settle(self, citation: Citation, files: list[File]) -> list[File]:
+        """Narrow by evidence, for as long as some file passes each test."""
         if len(files) < 2:
             return files
 
@@ -153,7 +163,7 @@ class Targets:
                     break
         # A stale number fits the wrong file as easily, so length alone settles only a wide miss.
         plausible = _passing(files, lambda file: citation.start <= 2 * len(file.lines) + FAR_SHORT)
-        return narrowed if evidence or (as_written and plausible == narrowed) else files
+        return narrowed if evidence or plausible == narrowed else files
 
     def _is_named_in_full(self, path: str, files: list[File]) -> bool:
         """Whether the document has enough of this path to tell it from the others."""
