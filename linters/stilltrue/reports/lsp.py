@@ -5,7 +5,9 @@ The protocol counts lines from 0 and columns in UTF-16 units, and only this modu
 
 import json
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -82,7 +84,7 @@ class Translator:
     """Puts the places and findings of one run into the protocol's terms."""
 
     def __init__(self, file: Callable[[str], File | None], uri: Callable[[str], str]) -> None:
-        self.uri = uri
+        self.uri = cache(uri)
         self._file = file
         self._wide: dict[str, dict[int, list[int]]] = {}
 
@@ -92,7 +94,7 @@ class Translator:
                 self._wide[path] = _wide_columns(file) if (file := self._file(path)) else {}
             except UsageError:
                 self._wide[path] = {}
-        surplus = sum(wide < column for wide in self._wide[path].get(line, ()))
+        surplus = bisect_left(self._wide[path].get(line, ()), column)
         return {"line": line - 1, "character": column - 1 + surplus}
 
     def range(self, span: Span) -> Json:
