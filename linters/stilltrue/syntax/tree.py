@@ -7,12 +7,15 @@ from importlib import import_module
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
+from stilltrue.model.errors import UnreadableError
 from stilltrue.syntax.language import Language
 from stilltrue.workspace.file import File
 
 if TYPE_CHECKING:
     import tree_sitter
     from tree_sitter import Node
+
+MAX_DEPTH = 2000  # A query takes quadratic time in the nesting.
 
 
 @cache
@@ -43,9 +46,17 @@ def query(file: File, language: Language, source: str) -> list[dict[str, list[No
     """The captures of each match, pattern by pattern. A bad query raises `ValueError`."""
     import tree_sitter
 
+    root = parse(file, language)
+    if root.has_error and _open_brackets(file.text) > MAX_DEPTH:
+        raise UnreadableError(file.path, f"has more than {MAX_DEPTH} brackets that never close")
     cursor = tree_sitter.QueryCursor(_query(language.grammar, source))
-    matches = sorted(cursor.matches(parse(file, language)), key=itemgetter(0))
+    cursor.set_max_start_depth(MAX_DEPTH)
+    matches = sorted(cursor.matches(root), key=itemgetter(0))
     return [captures for _, captures in matches]
+
+
+def _open_brackets(text: str) -> int:
+    return sum(map(text.count, "([{")) - sum(map(text.count, ")]}"))
 
 
 def bounds(file: File, node: Node) -> tuple[int, int]:

@@ -31,6 +31,7 @@ LANGUAGE = Language(
         r"(?:export )?(?:const|let|var) +(\w+)"
         r"|[ \t]*+(?:(?:export|default|declare|abstract|async|static|public|private|protected) )*+"
         r"(?:(?:function\*?|class|interface|type|(?:const )?enum) +(\w+)"
+        r"|(?:[\w.]+\.)?(\w++)(?::| =) (?:async )?function\b"
         r"|(?:[gs]et )?(?!if|for|while|switch|catch|function)(\w++)\([^\n'\"`()]*+\)(?::.+)? \{$)"
     ),
 )

@@ -61,10 +61,13 @@ def matching(candidates: Sequence[Symbol], parts: list[str]) -> Symbol | None:
     """The outermost symbol of this name that lies within the names before it."""
 
     def fits(symbol: Symbol) -> bool:
-        around = iter(parts_of(symbol.qualified))
-        return parts_of(symbol.name)[-1:] == parts[-1:] and all(part in around for part in parts)
+        written = parts_of(
+            symbol.qualified.rstrip("?!")
+        )  # Prose would not know Ruby's from its own.
+        around = iter(written)
+        return written[-1:] == parts[-1:] and all(part in around for part in parts)
 
-    found = (s for s in candidates if parts and s.name.endswith(parts[-1]) and fits(s))
+    found = (s for s in candidates if parts and parts[-1] in s.name and fits(s))
     return min(found, key=lambda s: (s.kind in _REPEATS, s.qualified.count(".")), default=None)
 
 

@@ -45,9 +45,7 @@ def graded_links(workspace: Workspace, document: File) -> Iterator[Claim]:
             if claim := grade(workspace, document, link, revision, ok):
                 yield claim
         except MissingHistoryError:
-            message = f"`{link.target}` does not resolve today, and cannot be traced"
-            blocker = workspace.history.missing()
-            yield replace(ok, verdict="unverified", message=message, blocker=blocker)
+            yield moments.untraceable(workspace, ok)
 
 
 def _relative(

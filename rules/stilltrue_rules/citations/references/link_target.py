@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from stilltrue import Claim, Edit, File, Fix, Mark, Workspace, is_markdown, nearest
+from stilltrue import Claim, Edit, File, Fix, Workspace, fact, is_markdown, nearest
 from stilltrue_rules.citations.references.blind import hidden_by
 from stilltrue_rules.citations.references.links import Link
 from stilltrue_rules.citations.references.moments import is_live
 from stilltrue_rules.citations.references.moves import Move, ever_had, moved
 from stilltrue_rules.citations.references.served import redirect_of
 from stilltrue_rules.citations.references.sites import ANY_SITE, Reading, Site, readings
+from stilltrue_rules.citations.references.successors import earlier_paths
 from stilltrue_rules.citations.references.tone import is_test_input
 
 _TEMPLATE = re.compile(r"(?:^|[/_.-])templates?(?:[/_.-]|$)", re.IGNORECASE)
@@ -47,14 +48,12 @@ def graded_missing(
 def _former_targets(
     workspace: Workspace, document: File, link: Link, site: Site | None, meant: list[Reading]
 ) -> Iterator[tuple[Reading, str]]:
-    """What the link led to, from here or from where the document stood when it was written."""
+    """What the link led to, from here or from where the document used to stand."""
     yield from ((reading, reading.path) for reading in meant if ever_had(workspace, reading.path))
     if link.path.startswith("/"):
         return
-    mark = Mark(document.line_at(link.start), link.written_path)
-    (origin,) = workspace.history.origins(document, [mark])
-    if origin.path != document.path:
-        for now, then in zip(meant, readings(origin.path, link.path, site), strict=True):
+    for former in earlier_paths(workspace, document):
+        for now, then in zip(meant, readings(former, link.path, site), strict=False):
             if ever_had(workspace, then.path):
                 yield now, then.path
 
@@ -85,17 +84,26 @@ def _doubt(workspace: Workspace, document: File, link: Link, site: Site | None) 
 
 def _likely(workspace: Workspace, link: Link, path: str) -> Move | None:
     """The file that a link which never worked was probably meant for."""
-    twins = [other for other in workspace.paths() if other.lower() == path.lower()]
+    folder, name = posixpath.split(path)
+    beside = _by_folder(workspace).get(folder.lower(), [])
+    twins = [other for other in beside if other.lower() == path.lower()]
     if len(twins) == 1:
         return Move(twins[0], True)
     if workspace.exists(link.path):
         return Move(link.path, False)
     if len(namesakes := workspace.named(posixpath.basename(path))) == 1:
         return Move(namesakes[0], False)
-    folder, name = posixpath.split(path)
-    beside = (other for other in workspace.paths() if posixpath.dirname(other) == folder)
     near = nearest(name, map(posixpath.basename, beside), 0.85)
     return Move(posixpath.join(folder, near), False) if near else None
+
+
+@fact
+def _by_folder(workspace: Workspace) -> dict[str, list[str]]:
+    """The files of each folder, whose name is in lower case."""
+    folders: dict[str, list[str]] = {}
+    for path in workspace.paths():
+        folders.setdefault(path.rpartition("/")[0].lower(), []).append(path)
+    return folders
 
 
 def _with_fix(

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from stilltrue import (
     File,
@@ -22,6 +23,7 @@ from stilltrue_rules.citations.paths import looks_like_file
 from stilltrue_rules.citations.references.definitions import is_used
 
 MAX_STRETCHES = 20  # About 5,000 commits.
+MAX_STRAGGLERS = 3  # Files.
 MAX_LOSSES = 6  # For one name. Each move between files is one.
 _WORD_BYTES = bytes(b if b > 127 or b == 95 or chr(b).isalnum() else 32 for b in range(256))
 _DISTINCTIVE = re.compile(r"[^\W_]_|^_[^\W_]|[A-Z].*[a-z]|[a-z].*[A-Z]")
@@ -32,6 +34,8 @@ class Loss(Struct, frozen=True, array_like=True):
     path: str
     commit: str | None
     """The commit that took the definition out of the file; None if that is not committed."""
+    lingers_in: str = ""
+    """A file that still uses the name, so that only a sure rename shows it to be stale."""
 
 
 def is_distinctive(name: str) -> bool:
@@ -54,7 +58,7 @@ class Names:
         return homes
 
     def losses(self, undefined: set[str]) -> list[Loss]:
-        """The lost definitions of those names that no code so much as uses, newest first."""
+        """The lost definitions of those names that next to no code uses, newest first."""
         workspace = self._workspace
         if not undefined or not workspace.history.head():
             return []
@@ -65,14 +69,20 @@ class Names:
             for path, lost in uncommitted
             for name in sorted(undefined.intersection(lost.split()))
         ]
-        with suppress(MissingHistoryError):
-            past = _past_losses(workspace)
-            for name in sorted(undefined.intersection(past)):
-                places = (place.split(" ", 1) for place in past[name].split("\n"))
-                losses += [Loss(name, path, commit) for commit, path in places]
+        past = _past_losses(workspace)
+        for name in sorted(undefined.intersection(past)):
+            places = (place.split(" ", 1) for place in past[name].split("\n"))
+            losses += [Loss(name, path, commit) for commit, path in places]
         suspects = tuple(sorted({loss.name for loss in losses}))
-        used = set(workspace.each(_used, _code(workspace), suspects)) if suspects else set()
-        return [loss for loss in losses if loss.name not in used]
+        users: dict[str, list[str]] = {}
+        for name, path in workspace.each(_used, _code(workspace), suspects) if suspects else ():
+            users.setdefault(name, []).append(path)
+        return [
+            replace(loss, lingers_in=left[0]) if left else loss
+            for loss in losses
+            if not (left := users.get(loss.name))
+            or (len(left) <= MAX_STRAGGLERS and loss.path not in left and is_distinctive(loss.name))
+        ]
 
 
 @fact
@@ -120,11 +130,13 @@ def _losses_in(workspace: Workspace, commits: tuple[str, ...]) -> list[tuple[str
     ]
 
 
-def _used(workspace: Workspace, file: File, names: tuple[str, ...]) -> Iterator[str]:
+def _used(workspace: Workspace, file: File, names: tuple[str, ...]) -> Iterator[tuple[str, str]]:
     """Those of the names that stand in the file outside its comments."""
     with suppress(UnreadableError):
         found = _encoded(names).intersection(file.data.translate(_WORD_BYTES).split())
-        yield from (name for word in sorted(found) if is_used(file, name := word.decode()))
+        yield from (
+            (name, file.path) for word in sorted(found) if is_used(file, name := word.decode())
+        )
 
 
 @lru_cache(maxsize=1)

@@ -4,7 +4,16 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from stilltrue import Claim, File, Notice, Outcome, Span, Workspace, is_document
+from stilltrue import (
+    Claim,
+    File,
+    MissingHistoryError,
+    Notice,
+    Outcome,
+    Span,
+    Workspace,
+    is_document,
+)
 from stilltrue.syntax.prose import has_prose
 from stilltrue_rules.citations.references.definitions import parts_of
 from stilltrue_rules.citations.references.lost_names import Names, is_distinctive
@@ -31,10 +40,14 @@ def graded_mentions(workspace: Workspace) -> Iterator[Outcome]:
     surveys = workspace.each(_survey, files)
     yield from (claim for survey in surveys for claim in survey.paths)
     if workspace.history.state() != "full":
-        why = workspace.history.missing().message.partition(";")[0]
-        yield Notice(f"path-reference cannot see what was deleted or renamed earlier: {why}")
+        yield _short_history(workspace)
     if words := {word for survey in surveys for word in survey.words.split()}:
         yield from _graded_names(workspace, surveys, words)
+
+
+def _short_history(workspace: Workspace) -> Notice:
+    why = workspace.history.missing().message.partition(";")[0]
+    return Notice(f"path-reference cannot see all that was deleted or renamed: {why}")
 
 
 def _survey(workspace: Workspace, file: File) -> Iterator[_Survey]:
@@ -51,10 +64,16 @@ def _survey(workspace: Workspace, file: File) -> Iterator[_Survey]:
         yield _Survey(file.path, paths, words, listed)
 
 
-def _graded_names(workspace: Workspace, surveys: list[_Survey], words: set[str]) -> Iterator[Claim]:
+def _graded_names(
+    workspace: Workspace, surveys: list[_Survey], words: set[str]
+) -> Iterator[Outcome]:
     names = Names(workspace)
     homes = names.homes(words)
-    losses = tuple(names.losses(words.difference(homes)))
+    try:
+        losses = tuple(names.losses(words.difference(homes)))
+    except MissingHistoryError:
+        losses = ()
+        yield _short_history(workspace)
     gone = {loss.name for loss in losses}
     stale = [survey.path for survey in surveys if gone and gone.intersection(survey.words.split())]
     drift = workspace.each(graded_names, stale, losses) if stale else []

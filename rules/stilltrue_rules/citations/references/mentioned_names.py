@@ -41,6 +41,9 @@ def graded_names(workspace: Workspace, file: File, losses: Sequence[Loss]) -> It
         name = next((part for part in parts_of(mention.text) if part in gone), None)
         with suppress(MissingHistoryError):
             own = (loss for loss in losses if loss.name == name and _may_mean(file, mention, loss))
+            own = (
+                loss for loss in own if not loss.lingers_in or _is_renamed(workspace, file, loss)
+            )
             if loss := next((o for o in own if _predates(workspace, file, mention, o)), None):
                 spoken = spoken or Spoken(file)
                 if spoken.holds(mention.start):
@@ -56,6 +59,12 @@ def _may_mean(file: File, mention: Mention, loss: Loss) -> bool:
         return module in loss.path or parts[0] in loss.path  # Or else it is another package's.
     called = file.text.startswith("(", mention.end)
     return is_distinctive(loss.name) or len(parts) > 1 or called or loss.path == file.path
+
+
+def _is_renamed(workspace: Workspace, file: File, loss: Loss) -> bool:
+    """A file that has the new name too may be listing the old one as an alias."""
+    heir = _heir(workspace, loss)
+    return heir is not None and heir.certain and heir.name not in file.text
 
 
 def _predates(workspace: Workspace, file: File, mention: Mention, loss: Loss) -> bool:
@@ -81,28 +90,30 @@ def _gone(workspace: Workspace, file: File, mention: Mention, loss: Loss) -> Cla
     doubt = tone.tells_of_the_past(file, mention, renamed)
     if not renamed and tone.is_defined_in_a_sample(file, loss.name):
         doubt = "a sample in this file defines it"
-    evidence = f"{loss.path} defined it until {moments.named(loss.commit)}, and no code has it now"
+    evidence = f"{loss.path} defined it until {moments.named(loss.commit)}, and no file does now"
+    lingering = loss.lingers_in and f"{loss.lingers_in} still uses the old name"
+    sure = not (doubt or lingering)
+    fix = _rename(file, mention, loss, heir, sure) if heir else _pin(workspace, file, mention, loss)
     return Claim(
         "drift",
         file.span(mention.start, mention.end),
         mention.text,
         message,
         cause=message,
-        evidence=(evidence, *filter(None, [doubt])),
+        evidence=(evidence, *filter(None, [lingering, doubt])),
         basis=("history",),
         advisory=bool(doubt),
         target=heir.path if heir else "",
-        fix=_rename(file, mention, loss, heir) if heir else _pin(workspace, file, mention, loss),
+        fix=fix,
         help="" if heir else "name what took its place, or reword the passage",
     )
 
 
-def _rename(file: File, mention: Mention, loss: Loss, heir: _Heir) -> Fix:
+def _rename(file: File, mention: Mention, loss: Loss, heir: _Heir, sure: bool) -> Fix:
     word = re.search(rf"\b{loss.name}\b", mention.text)
     assert word
     span = file.span(mention.start + word.start(), mention.start + word.end())
-    names_both = re.search(rf"\b{heir.name}\b", tone.line_of(file, mention))
-    safe = heir.certain and not names_both and not tone.is_a_record(file.path)
+    safe = heir.certain and sure and tone.can_take(file, mention, heir.name)
     return Fix(f"change it to `{heir.name}`", (Edit(span, heir.name),), safe)
 
 

@@ -21,7 +21,7 @@ _CONVENTIONAL = re.compile(
     r"(?:\./)?(?:(?:src|lib|app|docs|tests?|config)/)?(?:\.[^/]+|_[a-z]+|[^/]*(?:config|rc|lock)\.\w+"
     r"|[^/]+\.(?:ini|cfg|conf|lock|toml|ya?ml|json|txt|html|css|xml)|[A-Z_]+\.\w+|\w+file"
     r"|(?:__\w+__|setup|conftest|conf|index|main|app|manage|settings|models|views|urls|utils?"
-    r"|types|mod|lib|build|tests?|server|client|script|default|base)(?:\.\w+)+|[\w-]+/)"
+    r"|types|mod|lib|build|tests?|server|client|script|default|base)(?:\.\w+)+)|(?:\./)?[\w-]+/"
 )
 _SAMPLES = re.compile(
     r"(?:^|[/_-])_*(?:fixtures?|test_?data|examples?|samples?|templates?|demos?)_*/"
@@ -40,7 +40,12 @@ def graded_paths(workspace: Workspace, file: File, revision: str) -> Iterator[Cl
     grader = _Grader(workspace, file)
     for mention in paths_in(file):
         pin = mention.pin or revision
-        if claim := grader.pinned(mention, pin) if pin else grader.live(mention):
+        try:
+            claim = grader.pinned(mention, pin) if pin else grader.live(mention)
+        except MissingHistoryError:
+            span = file.span(mention.start, mention.end)
+            claim = moments.untraceable(workspace, Claim("unverified", span, mention.text, ""))
+        if claim:
             yield claim
 
 
@@ -96,13 +101,10 @@ class _Grader:
     def live(self, mention: Mention) -> Claim | None:
         if found := _found(self._workspace, mention.text, self._file.path):
             return self._ok(mention, found)
-        try:
-            for loss in self._losses(mention.text):
-                if self._predates(mention, loss):
-                    is_claim = self._spoken.holds(mention.start) and not self._is_elsewhere(mention)
-                    return self._gone(mention, loss) if is_claim else None
-        except MissingHistoryError:
-            pass  # The rule says once that old files are missing.
+        for loss in self._losses(mention.text):
+            if self._predates(mention, loss):
+                is_claim = self._spoken.holds(mention.start) and not self._is_elsewhere(mention)
+                return self._gone(mention, loss) if is_claim else None
         return None
 
     def _predates(self, mention: Mention, loss: _Loss) -> bool:
@@ -198,6 +200,5 @@ class _Grader:
         written = mention.text.rstrip("/")
         spelled = paths.respelled(workspace, written, file.path, loss.path, move.path)
         edit = Edit(file.span(mention.start, mention.start + len(written)), spelled)
-        # "`a.py` was renamed to `b.py`" would be made to say nothing.
-        safe = sure and move.certain and spelled not in tone.line_of(file, mention)
+        safe = sure and move.certain and tone.can_take(file, mention, spelled)
         return Fix(f"change it to `{spelled}`", (edit,), safe)

@@ -14,19 +14,20 @@ MAX_PATH = 300
 PIN = r"(?:@(?P<pin>[0-9a-f]{7,64})(?!\w))?"
 IMAGE_SUFFIXES = ("png", "svg", "jpg", "jpeg", "gif", "webp", "pdf")
 _SUFFIXES = "|".join(sorted((*FILE_SUFFIXES, *IMAGE_SUFFIXES)))
-SUFFIX = rf"\.(?:{_SUFFIXES})(?![\w/-]|\.\w)"
+SUFFIX = rf"\.(?:{_SUFFIXES})(?![^\W_]|[/-]|[._]\w)"
 # Each pattern starts with a literal, which the engine skips to quickly.
 _FILE_END = re.compile(rf"{SUFFIX}{PIN}(?![(*]\w|\(|::\w|[:#]L?\d|#\w|`?[ ,]+[(`]?L\d)")
 _QUOTED_PATH = re.compile(
     rf"`(?P<path>[\w{MARKS}.@+-]++/[\w{MARKS}./@+-]*?|\.[\w.-]+|[A-Z]\w+file){PIN}`"
 )
-_QUOTED_NAME = re.compile(r"`[~.]?((?:[^\W\d]\w*+(?:\.|::|#(?=\w)))*+[^\W\d]\w*+)(?:\([^`\n]*\))?`")
+_QUOTED_NAME = re.compile(r"`~?\.?((?:[^\W\d]\w*+(?:\.|::|#(?=\w)))*+[^\W\d]\w*+)(?:\([^`\n]*\))?`")
 _BACKWARDS = re.compile(rf"(?:[\w@+$~./{MARKS}-]|\][\w.-]+\[|(?<=/)\)[\w.-]+\((?=/))*")
-_JOINED_TO = re.compile(r"(?:[\\%}>=]|\w:|[\w/]\*)\Z")
+_JOINED_TO = re.compile(r"(?:[\\%}>=]|\w:|[\w/`]\*)\Z")
 _LINK = re.compile(
     r"\[(?:[^\[\]]|\[[^\[\]]*\]){0,300}\](?:\([^()\s]*(?:\([^()\s]*\)[^()\s]*)*|\[(?:https?:|/))"
     r"|<(?:a|img|source|script|link)\s[^<>]*>|\{[{%][^{}]*[}%]\}"
-    r"|:(?:doc|download|ref|term):`[^`]*`|`[^`<>]*<[^`<>]*>`_|^[ \t]*\.\. [\w|_ -]+::? .*",
+    r"|:(?:doc|download|ref|term):`[^`]*`|`[^`<>]*<[^`<>]*>`_"
+    r"|^[ \t]*\.\. (?:_[^:\n]+|(?:\|[^|\n]+\| )?(?:image|figure|include|literalinclude):): .*",
     re.MULTILINE,
 )
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from stilltrue import Claim, Edit, File, Fix, Mark, Origin, UnreadableError, Workspace
+from stilltrue import Claim, Edit, File, Fix, Mark, Origin, UnreadableError, Workspace, fact
 from stilltrue.syntax.markers import markers
 from stilltrue_rules.citations.references.mentions import Mention
 
@@ -16,6 +16,11 @@ A_MERGE = "a merge"
 
 def as_of(file: File) -> str:
     """The revision that a marker gives for the whole file, or ""."""
+    return _marked_revision(file) if "stilltrue:" in file.text else ""
+
+
+@fact
+def _marked_revision(file: File) -> str:
     return next((marker.argument for marker in markers(file) if marker.verb == "as-of"), "")
 
 
@@ -29,7 +34,10 @@ def named(commit: str | None) -> str:
 
 
 def origin_of(workspace: Workspace, file: File, mention: Mention) -> Origin:
-    return workspace.history.origins(file, [Mark(file.line_at(mention.start), mention.text)])[0]
+    # Without its backtick, a name would be taken for an earlier wording of its own definition.
+    quote = "`" * file.text.endswith("`", 0, mention.start)
+    mark = Mark(file.line_at(mention.start), quote + mention.text)
+    return workspace.history.origins(file, [mark])[0]
 
 
 def unknown_pin(workspace: Workspace, claim: Claim, pin: str) -> Claim:
@@ -43,6 +51,12 @@ def unknown_pin(workspace: Workspace, claim: Claim, pin: str) -> Claim:
         blocker=None if history.state() == "full" else history.missing(),
         help="fetch it, or pin a commit of this branch",
     )
+
+
+def untraceable(workspace: Workspace, claim: Claim) -> Claim:
+    """For a reference that does not resolve today, in a clone that lacks old files."""
+    message, blocker = f"`{claim.text}` cannot be traced", workspace.history.missing()
+    return replace(claim, verdict="unverified", message=message, basis=(), blocker=blocker)
 
 
 def pin_fix(file: File, end: int, commit: str) -> Fix:

@@ -4,10 +4,11 @@ import posixpath
 
 from msgspec import Struct
 
-from stilltrue import Workspace, fact
+from stilltrue import File, Workspace, fact
 from stilltrue_rules.citations.paths import looks_like_file
 
 FOLLOWED_FILES = 12
+WHOLE = 0.7  # The share of its size that a renamed file must keep.
 
 
 class Move(Struct, frozen=True):
@@ -21,13 +22,23 @@ def moved(workspace: Workspace, path: str) -> Move | None:
     if not history.changes(path):
         return _moved_folder(workspace, path)
     if (new := history.renamed(path)) and (file := workspace.file(new)):
-        # Git pairs any two empty files.
-        return Move(new, file.digest.startswith("unreadable") or bool(file.data.strip()))
+        return Move(new, file.digest.startswith("unreadable") or _went_whole(workspace, path, file))
     stem = posixpath.splitext(path)[0]
     if workspace.is_folder(stem):  # A module that grew into a package.
         return Move(stem, False)
     namesakes = set(workspace.named(posixpath.basename(path))).difference(workspace.passed_over())
     return Move(namesakes.pop(), False) if len(namesakes) == 1 else None
+
+
+def _went_whole(workspace: Workspace, path: str, new: File) -> bool:
+    """Git pairs any two empty files, and a file that was split with its largest part."""
+    history = workspace.history
+    if posixpath.basename(path) == posixpath.basename(new.path) and new.data.strip():
+        return True
+    last = next(change.blob for change in history.changes(path) if change.blob)
+    born = [history.version(new.path, c.blob) for c in history.changes(new.path) if c.blob][-1:]
+    size = max(len(version.data) for version in (*born, new))
+    return bool(new.data.strip()) and size >= WHOLE * len(history.version(path, last).data)
 
 
 def _moved_folder(workspace: Workspace, folder: str) -> Move | None:

@@ -28,12 +28,12 @@ def page_at(workspace: Workspace, site: Site, address: str) -> str | None:
 
 def redirect_of(workspace: Workspace, site: Site, address: str) -> str | None:
     """A file that seems to redirect from an address."""
-    source = re.compile(rf"""(?:^|[\s"'/]){re.escape(_bare(address))}(?:\.md|\.html|/)?["'\s:]""")
-    for path in (site.config, *(p for name in _REDIRECT_FILES for p in workspace.named(name))):
+    own = rf"""(?<![\w-]){re.escape(_bare(address))}(?:\.md|\.html|/)?["']?"""
+    in_config = rf"(?is)redirect.*(?:{own}[ \t]*[:=]|from\W+{own})"
+    lists = [(path, rf"{own}[\s,:]") for name in _REDIRECT_FILES for path in workspace.named(name)]
+    for path, pattern in ((site.config, in_config), *lists):
         with suppress(UnreadableError):
-            text = file.text if (file := workspace.file(path)) else ""
-            start = text.lower().find("redirect") if path == site.config else 0
-            if start >= 0 and source.search(text, start):
+            if (file := workspace.file(path)) and re.search(pattern, file.text):
                 return path
     return None
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from stilltrue import File, UnreadableError, Workspace
+from stilltrue import File, UnreadableError, Workspace, fact
 
 MAX_VERSIONS = 300
 SAME_BODY = 85  # Similarity in percent.
@@ -45,6 +45,13 @@ def fate(
             if find(old, name) and not find(new, name):
                 return Fate(commit, *_followed(name, later[::-1], file, find, outline))
     return None
+
+
+@fact
+def earlier_paths(workspace: Workspace, file: File) -> list[str]:
+    """Where the file stood before, latest first."""
+    paths = dict.fromkeys(old.path for _, old, _ in _steps(workspace, file))
+    return [path for path in paths if path != file.path]
 
 
 def _steps(workspace: Workspace, file: File) -> Iterator[tuple[str | None, File, File]]:

@@ -53,8 +53,7 @@ class _Grader:
         except UnreadableError as error:
             return replace(claim, message=str(error), help="repair that file first")
         except MissingHistoryError:
-            message = f"`{whole.text}` cannot be traced"
-            return replace(claim, message=message, blocker=self._history.missing())
+            return moments.untraceable(self._workspace, claim)
 
     def _live(self, reference: Reference, claim: Claim) -> Claim | None:
         workspace, file = self._workspace, self._file

@@ -10,12 +10,19 @@ REACH = 160  # Characters.
 _BREAK = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?]\s|\n[\s#*/>]*\n|\n\s*(?:[-*+|]|\d+\.) ")
 _CODE = re.compile(r"`[^`\s]+`")
 _PAST = re.compile(
-    r"\b(?:remov(?:ed|al)|delet(?:ed|ion)|renamed?|replace[sd]|former(?:ly)?|previous(?:ly)?"
+    r"\b(remov(?:ed|al)|delet(?:ed|ion)|renamed?|replace[sd]|former(?:ly)?|previous(?:ly)?"
     r"|legacy|old|no longer|used to (?:be|live)|deprecat\w+|supersede[sd]|retired|dropped|obsolete"
     r"|historical(?:ly)?|originally|was|were|(?:extracted|moved|ported|split|lifted|migrated)"
     r"(?: \w+)? (?:from|out))\b",
     re.IGNORECASE,
 )
+_INTRODUCES_THE_OLD = re.compile(
+    r"\b((?:renamed|moved|extracted|ported|split|lifted)(?: \w+)? (?:from|out of)|formerly"
+    r"|previously|used to be(?: called| named)?|the (?:old|former)|instead of|is no|née)"
+    r"[\s*#/`]*\Z",
+    re.IGNORECASE,
+)
+_CHANGE = re.compile(r"\b(?:renamed?|moved?|no longer|formerly|used to|instead of)\b", re.I)
 _EXAMPLE = re.compile(
     r"\b(?:e\.g\b|examples?|for instance|such as|suppose|imagine|say|your?|like|the form|syntax"
     r"|format|placeholder)\b",
@@ -45,11 +52,6 @@ def sentence_of(file: File, mention: Mention) -> str:
     return " ".join(_CODE.sub("", f"{before}_{after}").replace("#", " ").split())
 
 
-def line_of(file: File, mention: Mention) -> str:
-    """The rest of the mention's line."""
-    return file.lines[file.line_at(mention.start) - 1].replace(mention.text, "")
-
-
 def tells_of_the_past(file: File, mention: Mention, renamed: bool) -> str:
     """Why the mention may be meant to name something that is gone, or "".
 
@@ -57,8 +59,16 @@ def tells_of_the_past(file: File, mention: Mention, renamed: bool) -> str:
     """
     if is_a_record(file.path) or (not renamed and _MIGRATION.search(file.path)):
         return "a document of this kind tells of earlier versions"
-    cue = None if renamed else _PAST.search(sentence_of(file, mention))
-    return f"the sentence may tell of the past: it says “{cue[0]}”" if cue else ""
+    lead = _INTRODUCES_THE_OLD.search(file.text[max(0, mention.start - 40) : mention.start])
+    cue = lead or (None if renamed else _PAST.search(sentence_of(file, mention)))
+    return f"the sentence may tell of the past: it says “{cue[1]}”" if cue else ""
+
+
+def can_take(file: File, mention: Mention, successor: str) -> bool:
+    """Whether the new name can be put in unseen: not into "`a` was renamed to `b`"."""
+    rest = file.lines[file.line_at(mention.start) - 1].replace(mention.text, "")
+    names_both = re.search(rf"(?<![\w/]){re.escape(successor)}(?!\w)", rest)
+    return not (names_both or is_a_record(file.path) or _CHANGE.search(sentence_of(file, mention)))
 
 
 def is_a_record(path: str) -> bool:
