@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from stilltrue.model.report import Report
 from stilltrue.model.wording import plural
 from stilltrue.reports.findings import Finding, document, explanation, findings, located
-from stilltrue.reports.view import View, closing_lines, place, printable
+from stilltrue.reports.view import View, closing_lines, one_line, place, printable
 
 _NOT_XML = dict.fromkeys((0xFFFE, 0xFFFF), "\ufffd")
 _COUNTED = {"failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -38,10 +38,10 @@ def _add_run(suite: Element, report: Report) -> None:
     if not report.blockers:
         SubElement(suite, "testcase", classname="stilltrue", name="no blockers")
     for blocker in report.blockers:
-        message = located(blocker)
+        message = one_line(located(blocker))
         case = SubElement(suite, "testcase", classname=f"blocker.{blocker.kind}", name=message)
         SubElement(case, "error", type=blocker.kind, message=message).text = message
-    notes = (f"note: {notice}" for notice in report.notices)
+    notes = (one_line(f"note: {notice}") for notice in report.notices)
     SubElement(suite, "system-out").text = "\n".join((*notes, *closing_lines(report)))
 
 
@@ -59,4 +59,4 @@ def _add_claim(suite: Element, finding: Finding) -> None:
     elif result.fails:
         tag = "failure" if claim.verdict == "drift" else "error"
         outcome = SubElement(case, tag, type=claim.verdict, message=claim.message)
-        outcome.text = f"{place(claim)}: {explanation(result)}"
+        outcome.text = f"{one_line(place(claim))}: {explanation(result)}"
