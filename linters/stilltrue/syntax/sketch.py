@@ -10,7 +10,7 @@ from stilltrue.workspace.file import File
 
 SKETCHED_SUFFIXES = tuple(s for language in LANGUAGES if language.sketch for s in language.suffixes)
 LONG_LINE = 1000
-_OPENS_COMMENT = re.compile(r"^\s*(?:\*(?!\w)|#|//|/\*)|\s(?:#\s|//|/\*)")
+_OPENS_COMMENT = re.compile(r"^\s*(?:\*\s|#|//|/\*)|\s(?:#\s|//|/\*)")
 
 
 @cache
