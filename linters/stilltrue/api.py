@@ -19,9 +19,10 @@ from stilltrue.model.wording import nearest, plural
 from stilltrue.workspace.file import File
 from stilltrue.workspace.kinds import is_document, is_markdown, matches
 from stilltrue.workspace.memo import fact
-from stilltrue.workspace.origins import Mark, Origin
+from stilltrue.workspace.origins import Origin
 from stilltrue.workspace.removals import removed_lines, stretches
 from stilltrue.workspace.trees import blob_id
+from stilltrue.workspace.versions import Mark
 from stilltrue.workspace.workspace import Workspace
 
 __all__ = [

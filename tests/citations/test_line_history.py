@@ -54,6 +54,18 @@ def test_correcting_a_renamed_path_does_not_launder_its_numbers():
     graded(START, renamed, finds=DRIFT, fixed=at("records.py:14-15"))
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["The steps are at store.py:{}, store.py:{} and store.py:{}.\n", "- see store.py:{}\n" * 3],
+)
+def test_a_fix_may_give_one_citation_the_number_that_its_neighbour_had(text):
+    finds = DRIFT * 3 if text.startswith("The") else [f"a.md:{n} drift" for n in (1, 2, 3)]
+    first = {"store.py": STORE, "a.md": text.format(7, 8, 9)}
+    shift = {"store.py": "import os\n" + STORE}
+    graded(first, shift, finds=finds, fixed={"a.md": text.format(8, 9, 10)})
+    graded(first, shift, {"a.md": text.format(8, 9, 10)}, finds=[], ok=3)
+
+
 def test_both_ends_of_a_range_are_checked():
     grown = STORE.replace("    write_at", "    check_free_space(path)\n    write_at")
     graded(START, {"store.py": grown}, finds=DRIFT, fixed=at("store.py:13-15"))

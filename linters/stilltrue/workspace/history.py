@@ -16,7 +16,8 @@ from stilltrue.workspace.log import Change, Log, read_log
 from stilltrue.workspace.memo import fact, observed
 
 if TYPE_CHECKING:
-    from stilltrue.workspace.origins import Mark, Origin
+    from stilltrue.workspace.origins import Origin
+    from stilltrue.workspace.versions import Mark
     from stilltrue.workspace.workspace import Workspace
 
 NO_GIT = (

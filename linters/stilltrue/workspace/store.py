@@ -13,6 +13,11 @@ from typing import Any
 MAX_BYTES = 512 * 1024 * 1024
 KEPT_VERSIONS = 3  # A hook, an editor and a shell may each have their own installation.
 PACKAGES = ("stilltrue", "stilltrue_rules", "stilltrue_registries")
+LIBRARIES = (
+    *("libcst", "markdown_it", "msgspec", "pathspec", "pydantic", "pyyaml", "rapidfuzz"),
+    "tree_sitter",
+)
+"""Those that a cached answer depends on, as their metadata folders begin."""
 
 
 def digest(text: str) -> str:
@@ -28,15 +33,18 @@ def source_stamps(folder: str) -> Iterator[tuple[str, int, int]]:
             yield from source_stamps(entry.path)
 
 
+def site_folders() -> list[str]:
+    return [path for path in sys.path if path.endswith("-packages") and os.path.isdir(path)]
+
+
 def _code_version() -> str:
-    """Changes with our source, with Python, and when a package is installed or removed."""
+    """Changes with our source, with Python, and with the version of a library that we use."""
     specs = filter(None, map(find_spec, PACKAGES))
     folders = [folder for spec in specs for folder in spec.submodule_search_locations or ()]
     sources = sorted(stamp for folder in folders for stamp in source_stamps(folder))
-    sites = [
-        os.stat(p).st_mtime_ns for p in sys.path if p.endswith("-packages") and os.path.isdir(p)
-    ]
-    return digest(repr((sys.version, sources, sites)))
+    installed = (name.lower() for site in site_folders() for name in os.listdir(site))
+    libraries = sorted(n for n in installed if n.endswith("-info") and n.startswith(LIBRARIES))
+    return digest(repr((sys.version, sources, libraries)))
 
 
 class Store:

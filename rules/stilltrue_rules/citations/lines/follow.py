@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from stilltrue import File, fact
 from stilltrue_rules.citations.lines.citation import Range
@@ -59,9 +60,10 @@ def follow(old: File, new: File, cited: Range) -> Followed | None:
 
 @fact
 def _aligned(old: File, new: File, cited: Range) -> Followed | None:
-    return _Alignment(_text(old), _text(new)).range(
-        cited[0] - 1, min(cited[1], len(old.lines)) - 1, cited[1] - 1
-    )
+    within = (cited[0], min(cited[1], len(old.lines)))
+    found = _Alignment(_text(old), _text(new)).range(within[0] - 1, within[1] - 1)
+    # A range that ran past the end of the file has not moved by ending where the file does.
+    return replace(found, lines=cited) if found and found.lines == within else found
 
 
 @fact
@@ -81,7 +83,7 @@ class _Alignment:
         self.old = old
         self.new = new
 
-    def range(self, first: int, last: int, written_last: int) -> Followed | None:
+    def range(self, first: int, last: int) -> Followed | None:
         block = self.old.lines[first : last + 1]
         worded = [n for n in range(first, last + 1) if has_words(self.old.lines[n])] or [first]
         head = self._first_found(worded[:SEARCH_LINES])
@@ -89,7 +91,7 @@ class _Alignment:
             return None
         start, sure_start = self._edge(head, first, -1)
         if self.new.lines[start : start + len(block)] == block:
-            return Followed((start + 1, start + 1 + written_last - first), 1, sure_start)
+            return Followed((start + 1, start + len(block)), 1, sure_start)
         tail = self._first_found(worded[::-1][:SEARCH_LINES]) or head
         end, sure_end = self._edge(tail, last, 1)
         if not start <= end <= start + 4 * len(block) + 40:  # Its parts have gone separate ways.
@@ -230,8 +232,9 @@ def _similarity(was: str, now: str, **_: object) -> float:
 
 
 def _kept(was: list[str], now: list[str]) -> float:
-    """The share of the old words that remain, in order. Words outlast reformatting."""
+    """The share of the old words that remain, in order. Words outlast reformatting and
+    renumbering."""
     from rapidfuzz.distance import LCSseq
 
-    old, new = (re.findall(r"\w+", "\n".join(lines))[:20_000] for lines in (was, now))
+    old, new = (re.findall(r"[^\W\d]\w*", "\n".join(lines))[:20_000] for lines in (was, now))
     return LCSseq.similarity(old, new) / len(old) if old else 1

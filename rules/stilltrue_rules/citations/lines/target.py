@@ -78,9 +78,9 @@ class Targets:
                 return Target(then=settled[0])
             target = self._today(settled[0], current)
             # A test is often committed before the file that it cites, so being first proves little.
-            if len(old) == 1 < len(current) and self._among(citation, current) != [target.now]:
-                return replace(target, contested=True)
-            return target
+            tied = replace(citation, subjects=tuple(citation.ties))
+            contested = len(old) == 1 < len(current) and self._among(tied, current) != [target.now]
+            return replace(target, contested=contested)
         if not today:
             return Target()
         files = self._among(citation, current)
