@@ -117,12 +117,13 @@ class Batch:
 
     def _work(self, share: Iterator[tuple[str, Entry]], sender: Connection) -> None:
         store = self._workspace.memo.store
-        store.pending = {}
+        store.pending, store.unsaved = {}, {}
         encoded = {}
         with suppress(Exception, KeyboardInterrupt):
             for path, entry in share:
                 with suppress(UnicodeError):
                     encoded[path] = msgpack.encode(entry)
+            store.encode()
         with suppress(OSError):
             sender.send((encoded, store.pending))
         os._exit(0)

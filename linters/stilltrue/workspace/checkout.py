@@ -60,6 +60,8 @@ class Checkout:
             return retyped
         if self.tree:
             self.tree.remember()
+        if self._workspace:  # A parser's cache may keep it alive for the rest of a server's life.
+            self._workspace.memo.residents.clear()
         if self.git:
             vars(self.git).pop("boundary", None)  # The clone may have been deepened.
         memo = Memo(self.store)

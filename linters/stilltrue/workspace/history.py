@@ -20,9 +20,7 @@ if TYPE_CHECKING:
     from stilltrue.workspace.versions import Mark
     from stilltrue.workspace.workspace import Workspace
 
-NO_GIT = (
-    "there is no git history here; run in a git clone, or name the cited symbol in the sentence"
-)
+NO_GIT = "there is no git history here; run in a git clone"
 SHALLOW = (
     "this clone is shallow; run `git fetch --unshallow`, or set `fetch-depth: 0` on"
     " actions/checkout, or `GIT_DEPTH: 0` in GitLab CI"
@@ -51,6 +49,7 @@ class History:
         self._last_found = ("", b"")
         self._kindred: dict[tuple[str, str], Kindred] = {}
         self._blobs: dict[str, str | None] = {}
+        self._changes: dict[str, list[Change]] = {"": []}
         self.memo.attach(self)
 
     def __repr__(self) -> str:
@@ -129,7 +128,9 @@ class History:
     def changes(self, path: str) -> list[Change]:
         """Every commit that added, changed or deleted the path, newest first."""
         entries = self._entries(path)
-        return self._log.changes(entries) if entries else []
+        if entries not in self._changes:
+            self._changes[entries] = self._log.changes(entries)
+        return self._changes[entries]
 
     def changed_by(self, commit: str) -> list[str]:
         """The paths that a commit changed. For a merge, those that differ from every parent."""

@@ -8,7 +8,7 @@ the same answer. So nobody writes a cache key, and nobody can forget part of one
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache, wraps
 from typing import Any, ParamSpec, TypeVar, cast, get_type_hints
 
@@ -109,9 +109,7 @@ class Memo:
     def save(self, key: str, value: Any) -> None:
         self.store.decoded[key] = value
         if self.store.path:
-            # Text that is not UTF-8 cannot be encoded, and is simply derived again.
-            with suppress(UnicodeError):
-                self.store.put(key, msgpack.encode(value))
+            self.store.unsaved[key] = value
 
 
 def observed(method: Callable[P, T]) -> Callable[P, T]:

@@ -81,8 +81,6 @@ class _Search:
         for index, line in lines.items():
             known = commit not in self._history.boundary()
             self._origins[index] = Origin(commit, path, line, known, version.lines[line - 1])
-        if change:
-            version.file.release()
 
     def _changes_of(self, path: str) -> list[Change]:
         if path not in self._changes:

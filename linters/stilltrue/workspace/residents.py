@@ -15,6 +15,11 @@ class Residents:
         self._held: deque[tuple[int, Callable[[], None]]] = deque()
         self._size = 0
 
+    def clear(self) -> None:
+        while self._held:
+            self._held.popleft()[1]()
+        self._size = 0
+
     def admit(self, size: int, release: Callable[[], None]) -> None:
         while self._held and self._size + size > BUDGET:
             freed, release_oldest = self._held.popleft()

@@ -10,6 +10,8 @@ from hashlib import blake2b
 from importlib.util import find_spec
 from typing import Any
 
+from msgspec import msgpack
+
 MAX_BYTES = 512 * 1024 * 1024
 KEPT_VERSIONS = 3  # A hook, an editor and a shell may each have their own installation.
 PACKAGES = ("stilltrue", "stilltrue_rules", "stilltrue_registries")
@@ -53,6 +55,8 @@ class Store:
     def __init__(self, folder: str | None) -> None:
         self.path = folder and os.path.join(folder, f"cache-{_code_version()}.sqlite")
         self.pending: dict[str, bytes] = {}
+        self.unsaved: dict[str, Any] = {}
+        """Encoded only when they are written, since a server replaces them at each keystroke."""
         self.decoded: dict[str, Any] = {}
         """Values that this process has already decoded or computed."""
         self.older: dict[str, Any] = {}
@@ -85,7 +89,15 @@ class Store:
         if self.path:
             self.pending[key] = value
 
+    def encode(self) -> None:
+        for key, value in self.unsaved.items():
+            # Text that is not UTF-8 cannot be encoded, and is simply derived again.
+            with suppress(UnicodeError):
+                self.put(key, msgpack.encode(value))
+        self.unsaved = {}
+
     def flush(self) -> None:
+        self.encode()
         rows = [(key, _checksum(key, value), value) for key, value in self.pending.items()]
         self.pending.clear()
         if not rows or not self.path:

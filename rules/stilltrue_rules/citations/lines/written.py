@@ -8,6 +8,8 @@ from stilltrue_rules.citations.lines.citation import Citation
 from stilltrue_rules.citations.lines.extract import citations_in
 
 _BEFORE_NUMBER = r"(?::|#L)"
+# The number of a step or a table's row is not an earlier spelling of a citation.
+_IN_CITATION = r"(?:(?<=[:L,/`])|(?:[Ll]ines?|,|and|&|^[\s#/*>]*)\s+|^)"
 
 
 @fact
@@ -23,7 +25,7 @@ def origins_of(workspace: Workspace, file: File) -> list[Origin]:
     return origins
 
 
-def _mark(file: File, citation: Citation, lead: str = r"(?<![\d–-])") -> Mark:
+def _mark(file: File, citation: Citation, lead: str = _IN_CITATION) -> Mark:
     """A citation stays the same one through any respelling that keeps its numbers."""
     start, end = citation.numbers[0].start, citation.numbers[0].end
     line = file.line_at(start[0])
