@@ -1,6 +1,5 @@
 """The protocol's messages. pygls passes the server to a parameter that is named `ls`."""
 
-import gc
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
@@ -18,7 +17,6 @@ from stilltrue.reports.lsp import Json
 
 
 def serve(options: Options) -> None:
-    gc.set_threshold(5_000, 10, 10)  # Many short pauses suit a keystroke better than a long one.
     server = Server(options)
     for method, handler in _HANDLERS.items():
         server.feature(method, _OPTIONS.get(method))(handler)

@@ -5,6 +5,7 @@ replaced. Keystrokes that arrive during a run are taken together by the next one
 """
 
 import asyncio
+import gc
 from collections.abc import Callable, Generator
 from typing import Any
 
@@ -23,6 +24,8 @@ from stilltrue.version import VERSION
 
 GATHER_SECONDS = 0.003  # Long enough to read the next message, if it is already in the pipe.
 REST_SECONDS = 1.0
+# Collecting cycles would pause a keystroke, so it waits for a rest or for this many objects.
+MAX_UNCOLLECTED = 1_000_000
 
 
 class _Protocol(LanguageServerProtocol):
@@ -47,6 +50,8 @@ class Server(LanguageServer):
         """The session and repository path of each open document, by URI."""
         self._publishers: dict[Session, Publisher] = {}
         self._timer: asyncio.TimerHandle | None = None
+        self._reloaded = False
+        gc.set_threshold(MAX_UNCOLLECTED, 1, 1)
 
     def can(self, capability: str) -> bool:
         """Whether the editor has a capability, given as a dotted path."""
@@ -75,6 +80,7 @@ class Server(LanguageServer):
             self.reload()
 
     def reload(self) -> None:
+        self._reloaded = True
         for session in self.sessions:
             session.reload()
         self._after(GATHER_SECONDS, self._publish)
@@ -103,9 +109,11 @@ class Server(LanguageServer):
         """This polls, because editors do not watch the git folder, and some watch nothing."""
         for session in self.sessions:
             session.rest()
-            if session.is_behind():
-                session.reload()
-                self._after(0, self._publish)
+        # A keystroke leaves only young garbage, which is quick to find. A reload leaves old too.
+        gc.collect(2 if self._reloaded else 1)
+        self._reloaded = False
+        if any(session.is_behind() for session in self.sessions):
+            self.reload()
 
     def _publish(self) -> None:
         for session in self.sessions:
