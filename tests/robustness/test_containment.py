@@ -99,7 +99,6 @@ def garbled(repo):
     return repo
 
 
-@pytest.mark.xfail(reason="a known defect")
 def test_no_control_character_reaches_the_output_raw(garbled, capfd, monkeypatch):
     monkeypatch.delenv("FORCE_COLOR", raising=False)
     monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)

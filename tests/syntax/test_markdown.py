@@ -61,6 +61,12 @@ def test_restructured_text_shows_code_after_two_colons_and_in_directives():
     assert wanted.items() <= kinds.items()
 
 
+@pytest.mark.parametrize("mark", "~`")
+def test_an_underline_opens_no_fence(mark):
+    section = f"Title\n{mark * 5}\n\nText.\n\n"
+    assert [kind for kind, _, _ in outline(section * 2, "a.rst")] == ["heading", "paragraph"] * 2
+
+
 def test_comments_and_docstrings_are_prose_and_strings_are_not():
     text = '# one\n# two\nx = "# no"\n\n\ndef f():\n    """Three.\n\n    >>> f()\n    """\n'
     assert outline(text, "a.py") == [

@@ -17,7 +17,8 @@ _OPENS_LITERAL = re.compile(
     r"\A\.\. (?:code|code-block|sourcecode|parsed-literal|console|doctest|test\w+|math|raw)::"
     r"|\A(?!\.\. )[\s\S]*::\Z"
 )
-_FENCED = re.compile(r"^[ \t]*(```|~~~).*\n[\s\S]*?^[ \t]*\1", re.MULTILINE)
+# Tildes, and a longer run of backticks on its own, underline a heading in reStructuredText.
+_FENCED = re.compile(r"^[ \t]*```(?!`+[ \t]*$).*\n[\s\S]*?^[ \t]*```", re.MULTILINE)
 _COMMENT_MARKS = re.compile(
     r"^[ \t]*(?:#+:?|//+!?|/\*+!?|\*(?![*\w])|[rRuU]?(?:\"\"\"|'''))|(?:\*/|\"\"\"|''')[ \t]*$",
     re.MULTILINE,
