@@ -44,6 +44,7 @@ def test_every_form_is_graded(written):
         "[a](../../issues) [b](#)",
         "[^note]: gone.md",
         "[a](gone.py#L3)",
+        "[a](tower_http::timeout::Layer)",
     ],
 )
 def test_what_is_not_a_claim(text):
@@ -220,6 +221,8 @@ def test_restructured_text():
     ("files", "found"),
     [
         ({".gitignore": "build/\n", "a.md": "[a](build/a.html)"}, "a.md:1 unverified"),
+        ({"a.md": 'Write "as [shown](source.md)".'}, "a.md:1 drift"),
+        ({"Cargo.toml": "", "src/a.md": "[a](b/index.html)"}, "src/a.md:1 drift"),
         ({"a.md": "[a](url)"}, "a.md:1 drift"),
         ({"templates/a.md": "[a](b.md)"}, "templates/a.md:1 drift"),
         ({"tests/books/a.md": "[a](b.md)"}, "tests/books/a.md:1 drift"),

@@ -143,6 +143,9 @@ def test_a_file_that_is_now_built_is_no_claim():
         (DELETE, "docs/migrating-to-2.md", "`open_socket`"),
         (DELETE, "a.md", "`open_socket`\n\n```\ndef open_socket(): ...\n```"),
         (MOVE, "a.md", "Extracted from `src/net.py`."),
+        (MOVE, "a.md", "`src/net.py` → `src/wire.py`"),
+        (RENAME, "a.md", "Say `open_socket`? No.\nSay `dial`."),
+        (MOVE, "examples/chat.md", "> Added src/net.py\n> a\n> b\n> c\n"),
         (MOVE, "blog/hello.md", "`src/net.py`"),
     ],
 )
@@ -150,7 +153,7 @@ def test_what_may_tell_of_the_past_is_advisory(change, path, text):
     after(change, {path: text}, finds=[f"{path}:1 drift advisory"], fixed={path: text})
 
 
-@pytest.mark.parametrize("text", ["Move `src/net.py` soon.", "`src/net.py` → `src/wire.py`"])
+@pytest.mark.parametrize("text", ["Move `src/net.py` soon.", "> Applied edit to src/net.py"])
 def test_a_sentence_about_the_change_is_not_rewritten(text):
     after(MOVE, {"a.md": text}, finds=["a.md:1 drift"], fixed={"a.md": text})
 
@@ -246,3 +249,19 @@ def test_a_partial_clone_says_what_it_cannot_see(repo, tmp_path):
     report = run_rule(RULE, clone.root)
     assert "lacks old versions" in report.notices[0]
     assert "missing-history" in [blocker.kind for blocker in report.blockers]
+
+
+def test_an_import_path_is_no_folder():
+    files = {"packages/lib/core/a.py": NET, "packages/docs/a.md": "Import `lib/core`."}
+    after({"packages/lib/core/a.py": None, "packages/lib/src/core/a.py": NET}, files, finds=[])
+
+
+def test_the_prefix_of_a_family_of_names_is_not_gone():
+    family = "".join(f"def open_socket_{verb}(): ...\n" for verb in ("start", "stop", "init"))
+    after(RENAME, {"b.py": family, "a.md": "The `open_socket` functions."}, finds=[])
+
+
+def test_a_file_that_has_its_own_former_name_is_advisory():
+    text = f"# This is net.py by another author.\n{NET}"
+    change = {"src/net.py": None, "src/our_net.py": text}
+    after(change, {"src/net.py": text}, finds=["src/our_net.py:1 drift advisory"])

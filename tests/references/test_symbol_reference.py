@@ -178,6 +178,7 @@ def test_a_path_that_we_never_had():
     text = "up/a.ts::run\n\n/opt/a.ts::run\n\nSuch as test_cart.py::test_add\n"
     finds = ["a.md:1 unverified external", "a.md:3 unverified", "a.md:5 unverified advisory"]
     assert_rule(RULE, {"stilltrue.toml": config, "a.md": text}, finds=finds)
+    plain({"a.md": "state.json::cursor"}, finds=["a.md:1 unverified advisory"])
 
 
 def test_a_file_that_cannot_be_indexed_is_not_refuted():

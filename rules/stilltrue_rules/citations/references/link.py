@@ -35,7 +35,7 @@ These findings are advisory:
 - An anchor that the page never had, where a layout, a component or an include may add it.
 - A target that git ignores, or that lies in a submodule or behind a symlink.
 - A target that never existed, in a template or a test's input, in a forge URL, or where it reads \
-as a placeholder or as an address on a web site.""",
+as an example, a placeholder, a rustdoc page or an address on a web site.""",
         why="Moving a file or rewording a heading breaks links in documents that nobody opened.",
         example=Example(
             commits=(

@@ -70,6 +70,11 @@ def _doubt(workspace: Workspace, document: File, link: Link, site: Site | None) 
         return f"no commit had such a file, so {site.generator} may build it"
     if _TEMPLATE.search(document.path):
         return "a template's links are read from where it is used"
+    if link.path.endswith(".html") and "src/" in document.path and workspace.named("Cargo.toml"):
+        return "rustdoc may build it"
+    line = document.text[document.offset(document.line_at(link.start)) : link.label_start]
+    if link.label.isdigit() or (link.label and line.count('"') % 2):
+        return "it stands in a quotation or a footnote, so it may be an example"
     if is_test_input(document.path):
         return "the document seems to be a test's input"
     if any(workspace.exists(r.path) for r in readings(document.path, link.path, ANY_SITE)):

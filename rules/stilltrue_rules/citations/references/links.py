@@ -31,7 +31,7 @@ _RESTRUCTURED = re.compile(
 # A scheme, another host, a template's variable, or an address with its scheme left off.
 _ELSEWHERE = re.compile(
     r"^(?:[a-z][a-z\d+-]*:|//|www\.|[@~$%<]|[^/]+@[^/]+\.[a-z]{2,3}(?<!png|jpg|svg|gif)$)"
-    r"|[{}<>*|]|\.\.\.|…",
+    r"|[{}<>*|`]|::|\.\.\.|…",
     re.IGNORECASE,
 )
 _ON_A_FORGE = re.compile(r"https?://[^{}<>*$]+/(?:blob|tree)/[^{}<>*$]+$")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -24,6 +24,7 @@ from stilltrue_rules.citations.references.definitions import is_used
 
 MAX_STRETCHES = 20  # About 5,000 commits.
 MAX_STRAGGLERS = 3  # Files.
+FAMILY = 3  # So many names with one prefix make the prefix a name for them all.
 MAX_LOSSES = 6  # For one name. Each move between files is one.
 _WORD_BYTES = bytes(b if b > 127 or b == 95 or chr(b).isalnum() else 32 for b in range(256))
 _DISTINCTIVE = re.compile(r"[^\W_]_|^_[^\W_]|[A-Z].*[a-z]|[a-z].*[A-Z]")
@@ -77,12 +78,17 @@ class Names:
         users: dict[str, list[str]] = {}
         for name, path in workspace.each(_used, _code(workspace), suspects) if suspects else ():
             users.setdefault(name, []).append(path)
-        return [
+        kept = [
             replace(loss, lingers_in=left[0]) if left else loss
             for loss in losses
             if not (left := users.get(loss.name))
             or (len(left) <= MAX_STRAGGLERS and loss.path not in left and is_distinctive(loss.name))
         ]
+        return [loss for loss in kept if self._defined.count(f" {loss.name}_") < FAMILY]
+
+    @cached_property
+    def _defined(self) -> str:
+        return "".join(f" {defined}" for _, defined, _ in self._sketches)
 
 
 @fact

@@ -87,7 +87,8 @@ def _gone(workspace: Workspace, file: File, mention: Mention, loss: Loss) -> Cla
     renamed = heir is not None and heir.certain
     fate = f"now `{heir.name}`" if heir and renamed else "gone"
     message = f"`{loss.name}` is {fate}"
-    doubt = tone.tells_of_the_past(file, mention, renamed)
+    both = heir and tone.names_too(file, mention, heir.name)
+    doubt = both or tone.tells_of_the_past(file, mention, renamed)
     if not renamed and tone.is_defined_in_a_sample(file, loss.name):
         doubt = "a sample in this file defines it"
     evidence = f"{loss.path} defined it until {moments.named(loss.commit)}, and no file does now"
@@ -113,7 +114,7 @@ def _rename(file: File, mention: Mention, loss: Loss, heir: _Heir, sure: bool) -
     word = re.search(rf"\b{loss.name}\b", mention.text)
     assert word
     span = file.span(mention.start + word.start(), mention.start + word.end())
-    safe = heir.certain and sure and tone.can_take(file, mention, heir.name)
+    safe = heir.certain and sure and tone.can_be_rewritten(file, mention)
     return Fix(f"change it to `{heir.name}`", (Edit(span, heir.name),), safe)
 
 

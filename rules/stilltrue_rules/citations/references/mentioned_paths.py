@@ -23,6 +23,7 @@ _CONVENTIONAL = re.compile(
     r"|(?:__\w+__|setup|conftest|conf|index|main|app|manage|settings|models|views|urls|utils?"
     r"|types|mod|lib|build|tests?|server|client|script|default|base)(?:\.\w+)+)|(?:\./)?[\w-]+/"
 )
+_FOR_MAINTAINERS = re.compile(r"AGENTS|CLAUDE|GEMINI|(?i:contribut|develop|architect)|^\.\w")
 _SAMPLES = re.compile(
     r"(?:^|[/_-])_*(?:fixtures?|test_?data|examples?|samples?|templates?|demos?)_*/"
 )
@@ -103,7 +104,9 @@ class _Grader:
             return self._ok(mention, found)
         for loss in self._losses(mention.text):
             if self._predates(mention, loss):
-                is_claim = self._spoken.holds(mention.start) and not self._is_elsewhere(mention)
+                is_claim = self._spoken.holds(mention.start) and not self._is_elsewhere(
+                    mention, loss
+                )
                 return self._gone(mention, loss) if is_claim else None
         return None
 
@@ -113,12 +116,14 @@ class _Grader:
 
         return moments.predates(self._workspace, self._file, mention, loss.commit, existed)
 
-    def _is_elsewhere(self, mention: Mention) -> bool:
-        """Whether it is the end of the name of a folder that exists."""
-        tail = f"/{mention.text.strip('/')}/"
-        return not paths.looks_like_file(mention.text) and any(
-            tail in path for path in self._workspace.paths()
-        )
+    def _is_elsewhere(self, mention: Mention, loss: _Loss) -> bool:
+        """Whether a folder's name is rather an import path, or the end of one that exists."""
+        written = mention.text
+        if loss.path == loss.witness:
+            return False
+        if written != loss.path and not written.startswith(".") and not written.endswith("/"):
+            return True
+        return any(f"/{written.strip('/')}/" in path for path in self._workspace.paths())
 
     def _losses(self, written: str) -> list[_Loss]:
         history, document = self._history, self._file.path
@@ -169,7 +174,22 @@ class _Grader:
         is_short = mention.text.rstrip("/") != loss.path
         if is_short and not renamed and tone.reads_as_example(self._file, mention):
             return "it reads as an example"
-        return tone.tells_of_the_past(self._file, mention, renamed)
+        if "/" not in mention.text and not self._is_likely_ours(loss, move):
+            return "the bare name may mean another file"
+        both = move and tone.names_too(self._file, mention, self._spelled(mention, loss, move))
+        return both or tone.tells_of_the_past(self._file, mention, renamed)
+
+    def _is_likely_ours(self, loss: _Loss, move: Move | None) -> bool:
+        """Not a copied file's own name upstream, nor an output that another part once kept."""
+        if move:
+            return move.path != self._file.path
+        top = loss.path.partition("/")[0]
+        is_near = top in (loss.path, "doc", "docs", self._file.path.partition("/")[0])
+        return is_near or not loss.path.endswith((".md", ".json", ".txt", ".csv"))
+
+    def _spelled(self, mention: Mention, loss: _Loss, move: Move) -> str:
+        written = mention.text.rstrip("/")
+        return paths.respelled(self._workspace, written, self._file.path, loss.path, move.path)
 
     def _is_common(self, mention: Mention, renamed: bool) -> bool:
         if _CONVENTIONAL.fullmatch(mention.text):
@@ -186,7 +206,7 @@ class _Grader:
     def _speaks_to_maintainers(self, loss: _Loss, renamed: bool) -> bool:
         """Whether this file's mention of a common name can only mean our own."""
         path = self._file.path
-        if re.search(r"AGENTS|CLAUDE|GEMINI|CONTRIBUT|DEVELOP|ARCHITECT|^\.\w+", path.upper()):
+        if _FOR_MAINTAINERS.search(path):
             return True
         same_kind = posixpath.splitext(path)[1] == posixpath.splitext(loss.path)[1]
         beside = posixpath.dirname(path) == posixpath.dirname(loss.path)
@@ -197,8 +217,9 @@ class _Grader:
         if not move:
             commit = moments.last_commit_with(workspace, loss.witness)
             return moments.pin_fix(file, mention.end, commit) if commit else None
-        written = mention.text.rstrip("/")
-        spelled = paths.respelled(workspace, written, file.path, loss.path, move.path)
+        written, spelled = mention.text.rstrip("/"), self._spelled(mention, loss, move)
         edit = Edit(file.span(mention.start, mention.start + len(written)), spelled)
-        safe = sure and move.certain and tone.can_take(file, mention, spelled)
+        # A document that has both bare names may be telling them apart.
+        contrasted = "/" not in written and f"`{spelled}`" in file.text
+        safe = sure and move.certain and not contrasted and tone.can_be_rewritten(file, mention)
         return Fix(f"change it to `{spelled}`", (edit,), safe)

@@ -18,7 +18,8 @@ _JOIN = re.compile(rf"{SUFFIX}(?P<joiner>::|#|:)(?=[^\W\d]|[$~]|(?<=#)\d)")
 _AFTER = rf"(?P<open>\*(?!\*)|\.\.\.|…|\{{|<\w)?(?:\(\))?{PIN}(?P<other>:L?\d|[/=])?"
 _SYMBOL = re.compile(rf"(?P<name>{_CODE}){_AFTER}")
 _KEY = re.compile(rf"(?P<name>{_KEYS}){_AFTER}")
-_DATA = (".toml", ".yaml", ".yml", ".json", ".sh", ".css", ".scss")
+DATA_SUFFIXES = (".toml", ".yaml", ".yml", ".json")
+_HYPHENATED = (*DATA_SUFFIXES, ".sh", ".css", ".scss")
 
 
 class Reference(Struct, frozen=True):
@@ -47,7 +48,9 @@ def references_in(file: File) -> Iterator[Reference]:
 
 def _reference(text: str, path: Mention, join: re.Match[str]) -> Reference | None:
     is_page = has_headings(path.text)
-    match = (_KEY if is_page or path.text.endswith(_DATA) else _SYMBOL).match(text, join.end())
+    match = (_KEY if is_page or path.text.endswith(_HYPHENATED) else _SYMBOL).match(
+        text, join.end()
+    )
     in_link = text.endswith(("](", 'href="'), 0, path.start)
     if not match or match["other"] or LINE_ANCHOR.fullmatch(name := match["name"]):
         return None

@@ -13,7 +13,11 @@ from stilltrue_rules.citations.references.blind import hidden_by
 from stilltrue_rules.citations.references.definitions import Lookup
 from stilltrue_rules.citations.references.mentions import Spoken
 from stilltrue_rules.citations.references.symbol_drift import Drift, resolve
-from stilltrue_rules.citations.references.symbol_forms import Reference, references_in
+from stilltrue_rules.citations.references.symbol_forms import (
+    DATA_SUFFIXES,
+    Reference,
+    references_in,
+)
 
 MAX_CANDIDATES = 30  # More files of one name than this are not opened.
 
@@ -22,6 +26,8 @@ def graded_symbols(workspace: Workspace, file: File) -> Iterator[Claim]:
     grader = _Grader(workspace, file)
     for reference in references_in(file):
         claim = grader.grade(reference)
+        if claim and claim.verdict == "drift" and tone.is_a_record(file):
+            claim = replace(claim, advisory=True, fix=None)
         if claim and (claim.verdict == "ok" or grader.spoken.holds(reference.whole.start)):
             yield claim
 
@@ -128,14 +134,17 @@ class _Grader:
         example = tone.reads_as_example(self._file, reference.whole) or tone.is_shown_in_a_sample(
             self._file, written
         )
+        doubt = "it reads as an example" if example else ""
+        if written.endswith(DATA_SUFFIXES) and not doubt:
+            doubt = "a data file may be written at run time"
         state = self._history.state()
         traced = "no commit here has had it" if state == "full" else "history cannot trace it"
         return replace(
             claim,
             message=cause,
             cause=cause,
-            evidence=(hidden or ("it reads as an example" if example else traced),),
-            advisory=example,
+            evidence=(hidden or doubt or traced,),
+            advisory=bool(doubt),
             foreign=written.removeprefix("./"),
             help="correct the path; if it is another project's, list it under [[external]]",
         )

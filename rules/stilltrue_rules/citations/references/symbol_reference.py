@@ -29,7 +29,8 @@ is unverified, and `[[external]]` can waive it.
 These findings are advisory:
 
 - A name that occurs in a file with no symbol index, or in one that does not parse.
-- A path or a name that never existed and reads as an example.
+- A path or a name that never existed and reads as an example, and a data file that never existed.
+- Drift in a blog post, an announcement or a transcript.
 - `path:symbol` for something that is gone, in a sentence that tells of the past.""",
         why="A name outlasts a line number, but not a rename or a move to another file.",
         example=Example(

@@ -7,17 +7,20 @@ from stilltrue.syntax.prose import prose
 from stilltrue_rules.citations.references.mentions import Mention
 
 REACH = 160  # Characters.
+QUOTED_LINES = 3
 _BREAK = re.compile(r"(?<!\be\.g)(?<!\bi\.e)[.!?]\s|\n[\s#*/>]*\n|\n\s*(?:[-*+|]|\d+\.) ")
+_NEW_PASSAGE = re.compile(r"\n[\s#*/>]*\n|\n\s*(?:[-+|]|\d+\.) ")
 _CODE = re.compile(r"`[^`\s]+`")
 _PAST = re.compile(
     r"\b(remov(?:ed|al)|delet(?:ed|ion)|renamed?|replace[sd]|former(?:ly)?|previous(?:ly)?"
     r"|legacy|old|no longer|used to (?:be|live)|deprecat\w+|supersede[sd]|retired|dropped|obsolete"
-    r"|historical(?:ly)?|originally|was|were|(?:extracted|moved|ported|split|lifted|migrated)"
+    r"|historical(?:ly)?|landed|shipped|originally|was|were|(?:extracted|moved|ported|split|lifted|migrated)"
     r"(?: \w+)? (?:from|out))\b",
     re.IGNORECASE,
 )
 _INTRODUCES_THE_OLD = re.compile(
-    r"\b((?:renamed|moved|extracted|ported|split|lifted)(?: \w+)? (?:from|out of)|formerly"
+    r"\b((?:renamed|moved|extracted|ported|split|lifted|forked)\W*(?: \w+)? (?:from|out of)"
+    r"|formerly|port of|non-?existent"
     r"|previously|used to be(?: called| named)?|the (?:old|former)|instead of|is no|née)"
     r"[\s*#/`]*\Z",
     re.IGNORECASE,
@@ -35,8 +38,9 @@ _PLACEHOLDER = re.compile(
 )
 _DOCUMENT = r"(?:[/_.-].*)?\.(?:mdx?|markdown|rst|txt)$"
 _RECORD = re.compile(
-    rf"(?:^|/)_?(?:blog|posts|announce(?:ments)?|post-?mortems?)/.*{_DOCUMENT}", re.I
+    rf"(?:^|/)_?(?:blog|posts|announce(?:ments)?|post-?mortems?|transcripts?)/.*{_DOCUMENT}", re.I
 )
+_AMONG_EXAMPLES = re.compile(rf"(?:^|/)examples?/.*{_DOCUMENT}")
 _MIGRATION = re.compile(
     rf"(?:^|[/_.-])(?:migrat(?:e|ion|ing)|upgrad(?:e|ing)|deprecations?|whats-?new){_DOCUMENT}",
     re.I,
@@ -57,22 +61,33 @@ def tells_of_the_past(file: File, mention: Mention, renamed: bool) -> str:
 
     What was merely renamed is still what the sentence speaks of, whatever it says about it.
     """
-    if is_a_record(file.path) or (not renamed and _MIGRATION.search(file.path)):
+    if is_a_record(file) or (not renamed and _MIGRATION.search(file.path)):
         return "a document of this kind tells of earlier versions"
     lead = _INTRODUCES_THE_OLD.search(file.text[max(0, mention.start - 40) : mention.start])
     cue = lead or (None if renamed else _PAST.search(sentence_of(file, mention)))
     return f"the sentence may tell of the past: it says “{cue[1]}”" if cue else ""
 
 
-def can_take(file: File, mention: Mention, successor: str) -> bool:
-    """Whether the new name can be put in unseen: not into "`a` was renamed to `b`"."""
-    rest = file.lines[file.line_at(mention.start) - 1].replace(mention.text, "")
-    names_both = re.search(rf"(?<![\w/]){re.escape(successor)}(?!\w)", rest)
-    return not (names_both or is_a_record(file.path) or _CHANGE.search(sentence_of(file, mention)))
+def names_too(file: File, mention: Mention, successor: str) -> str:
+    """A doubt if the passage has the new name as well, and so sets the two apart on purpose."""
+    text = file.text
+    before = _NEW_PASSAGE.split(text[max(0, mention.start - 3 * REACH) : mention.start])[-1]
+    after = _NEW_PASSAGE.split(text[mention.end : mention.end + 3 * REACH])[0]
+    new = re.search(rf"(?<![\w/.-]){re.escape(successor)}(?![\w-]|[./]\w)", f"{before} {after}")
+    return f"the passage also names `{successor}`" if new else ""
 
 
-def is_a_record(path: str) -> bool:
-    return bool(_RECORD.search(path))
+def can_be_rewritten(file: File, mention: Mention) -> bool:
+    """Not if it is quoted output, or if the sentence is about the change itself."""
+    line = file.lines[file.line_at(mention.start) - 1]
+    quoted = line.lstrip().startswith(">") and file.text[mention.start - 1] != "`"
+    return not quoted and not _CHANGE.search(sentence_of(file, mention))
+
+
+def is_a_record(file: File) -> bool:
+    """A post, or a session that is shown as an example."""
+    is_example = _AMONG_EXAMPLES.search(file.path) and file.text.count("\n> ") >= QUOTED_LINES
+    return bool(is_example or _RECORD.search(file.path))
 
 
 def reads_as_example(file: File, mention: Mention) -> bool:
