@@ -36,6 +36,8 @@ def generate(root: Path, files: int):
     repo = Scratch(root)
     repo.git("config", "gc.auto", "0")
     repo.write({_path(n): _module(n) for n in range(sources)})
-    repo.commit({f"docs/{n // 100}/{n}.md": _document(n, sources, chance) for n in range(documents)})
+    repo.commit(
+        {f"docs/{n // 100}/{n}.md": _document(n, sources, chance) for n in range(documents)}
+    )
     repo.commit({_path(n): "import math\n\n" + _module(n) for n in range(0, sources, 10)})
     repo.git("gc", "--quiet")
