@@ -4,7 +4,7 @@ python -m tests.bench.commands.renames FOLDER DOCS
 
 DOCS/PROJECT holds each project's documents at its release; they are only read. Which examples
 break is decided without the rule: by a plain search of the text, and by the trees that the program
-really builds before and after.
+really builds before and after. Examples that were already broken are left out.
 """
 
 import argparse
@@ -72,7 +72,7 @@ def examples(root, release):
     """The path, first line, last line and words of whatever looks like a run of the program."""
     package = release.target.partition(":")[0].partition(".")[0]
     pattern = re.compile(
-        r"(?:^[ \t]*(?:[$%>] |\w+=\S+ )*|`|[|&] |\$\(|\brun:? |\buvx |\bsudo )"
+        r"(?:^[ \t]*(?:[$%>] |\w+=\S+ )*|(?<![:}])`|[|&] |\$\(|\brun:? |\buvx |\bsudo )"
         rf"(?:{re.escape(release.program.script)}|python3? -m {package})"
         r"( (?:\\\n|[^`\n|;&#])*)",
         re.MULTILINE,
@@ -81,7 +81,9 @@ def examples(root, release):
         text = (root / path).read_text(errors="replace")
         for found in pattern.finditer(text):
             lines = [text.count("\n", 0, at) + 1 for at in found.span(1)]
-            yield path, *lines, re.findall(r""""[^"]*"|'[^']*'|[^\s\\]+""", found[1])
+            at_margin = found[0].startswith(release.program.script)
+            if not at_margin or text.count("```", 0, found.start()) % 2:  # Or it is a sentence.
+                yield path, *lines, re.findall(r""""[^"]*"|'[^']*'|[^\s\\]+""", found[1])
 
 
 def documents(root):
@@ -105,9 +107,13 @@ def breakage(words, before, after, static):
     return None
 
 
-def failures(root):
-    results = run_rule(RULE, root).results
-    return {result.claim.span for result in results if result.fails}
+def findings(root):
+    return [result for result in run_rule(RULE, root).results if result.claim.verdict == "drift"]
+
+
+def within(example, results):
+    path, first, last, _ = example
+    return [r for r in results if r.claim.path == path and first <= r.claim.span.line <= last]
 
 
 def measure(release, docs, root):
@@ -115,10 +121,10 @@ def measure(release, docs, root):
     for path in documents(docs):
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(docs / path, root / path)
-    before, static, old = release.run_time_tree(root), static_tree(root), failures(root)
+    before, static, old = release.run_time_tree(root), static_tree(root), findings(root)
     if isinstance(static, str):
         return Counter(["unread programs"])
-    shown = list(examples(root, release))
+    shown = [example for example in examples(root, release) if not within(example, old)]
     paths = {command.span.path for _, command in static.walk()}
     counts = Counter()
     for seed in range(ROUNDS):
@@ -128,13 +134,17 @@ def measure(release, docs, root):
         if after is None:
             counts["rounds that did not start"] += 1
             continue
-        new = failures(root) - old
-        for path, first, last, words in shown:
-            if kind := breakage(words, before, after, static):
-                caught = any(span.path == path and first <= span.line <= last for span in new)
-                counts[f"{kind}, {'caught' if caught else 'missed'}"] += 1
-                if kind == "closed" and not caught:
-                    print(f"    missed {path}:{first}: {' '.join(words)[:80]}")
+        new = findings(root)
+        for example in shown:
+            path, line, _, words = example
+            kind, here = breakage(words, before, after, static), within(example, new)
+            if kind == "open":
+                counts["into an open set"] += 1
+            elif kind and any(result.fails for result in here):
+                counts["caught"] += 1
+            elif kind:
+                counts["advisory" if here else "missed"] += 1
+                print(f"    {path}:{line}: {here[0].claim.evidence[-1] if here else words}")
     return counts
 
 

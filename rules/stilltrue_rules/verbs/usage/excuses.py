@@ -8,22 +8,27 @@ from stilltrue import File, Span
 from stilltrue.syntax.markdown import Block
 
 _OTHER_TIMES = re.compile(
-    r"(?<![a-z])(?:migrat(?:ion|ing)s?|upgrading|upgrade[-_ ]guide|deprecat\w+|breaking|removed"
+    r"(?<![a-z])(?:(?<!a )migration(?=[-_ ](?:guide|notes|path|from|to|v?\d)|\W*$|[./])|migrating"
+    r"|upgrading|upgrade[-_ ]guide|deprecations|breaking|removed"
     r"|roadmap|backlog|future|planned|plans?|proposals?|proposed|rfcs?|ideas|todo|wishlist"
     r"|change ?log|what'?s[-_ ]new|out of scope|non-goals)(?![a-z])",
     re.IGNORECASE,
 )
+_THEN_OR_LATER = (
+    r"no longer|not yet|(?<!be )(?<!is )(?<!are )(?<!was )used to|formerly|previously|renamed"
+    r"|superseded|obsolete|planned|proposed|hypothetical|(?:a|in the) future|coming soon|typo"
+    r"|misspel\w+|(?:old|former|removed) (?:command|flag|option|name|syntax|form)s?"
+)
+# Before a code block, the rest would mostly describe what the command does to something else.
+_DISOWNED_BLOCK = re.compile(rf"\b(?:{_THEN_OR_LATER})\b", re.IGNORECASE)
 _DISOWNED = re.compile(
-    r"\b(?:no longer|not yet|used to|formerly|previously|deprecated|renamed|superseded|obsolete"
-    r"|(?:was|were|been|is|are|now|be) (?:removed|dropped|replaced|rejected)|replaces|removed in"
-    r"|there(?: is|'s| are) no|no such"
-    r"|(?:does not|doesn't|do not|don't) exist|not (?:a valid|supported|implemented)"
-    r"|planned|proposed|hypothetical|(?:a|in the|in a) future|coming soon|would|typo|misspel\w+"
-    r"|(?:old|legacy|former) (?:command|flag|option|name|spelling|syntax|form)s?)\b",
+    rf"\b(?:{_THEN_OR_LATER}|deprecated|removed in|(?:was|were|been) (?:removed|dropped|replaced)"
+    r"|(?:is|are) (?:now )?(?:gone|rejected)|there(?: is|'s| are) no(?=\W+`)|no such"
+    r"|(?:does not|doesn't|do not|don't) exist|not (?:a valid|a command|supported|implemented))\b",
     re.IGNORECASE,
 )
 _JUST_BEFORE = re.compile(
-    r"\b(?:not|no|never|instead of|rather than|old|was)\W{1,4}$", re.IGNORECASE
+    r"\b(?:not|no|never|instead of|rather than|replaces|old|was)\W{1,4}$", re.IGNORECASE
 )
 _LABEL = re.compile(
     r"(?:^|#)\W*(?:before|old|wrong|bad|incorrect|invalid|fails|error|don't|removed)\b"
@@ -35,7 +40,7 @@ _REFUSAL = re.compile(
     re.IGNORECASE,
 )
 _TEST_INPUT = re.compile(r"(?<!docs/)(?<!doc/)(?<![^/])tests?/(?!.*readme)", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z`*])")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z`*])|;\s|\n[ \t]*[-*] ")
 REACH = 400
 OUTPUT_LINES = 6
 
@@ -104,4 +109,4 @@ def _in_lead(earlier: Sequence[Block]) -> re.Match[str] | None:
     if lead is None or not lead.is_prose:
         return None
     sentence = " ".join(_SENTENCE_END.split(lead.text[-REACH:])[-1].split())
-    return _DISOWNED.search(sentence) or _LABEL.match(sentence)
+    return _DISOWNED_BLOCK.search(sentence) or _LABEL.match(sentence)
