@@ -9,6 +9,7 @@ import importlib
 import importlib.util
 import json
 import sys
+from contextlib import suppress
 from pkgutil import resolve_name
 
 
@@ -46,12 +47,14 @@ def tree_of(start):
     """Call `start`, which must ask for help, and catch the parser that would give it."""
     argparse.ArgumentParser.print_help = stop_with(of_argparse)
     if importlib.util.find_spec("click"):
-        importlib.import_module("click").Command.__call__ = stop_with(of_click)
+        command = importlib.import_module("click").Command
+        command.__call__ = command.main = stop_with(of_click)
     if importlib.util.find_spec("typer"):
         typer = importlib.import_module("typer.main")
         typer.Typer.__call__ = stop_with(lambda app: of_click(typer.get_command(app)))
     try:
-        start()
+        with suppress(SystemExit):
+            start()
     except Built as built:
         return built.args[0]
     raise SystemExit("the program never parsed its command line")
@@ -59,4 +62,4 @@ def tree_of(start):
 
 if __name__ == "__main__":
     target, sys.argv = sys.argv[1], ["program", "--help"]
-    print("\n" + json.dumps(tree_of(lambda: resolve_name(target)())))
+    print("\n" + json.dumps(tree_of(lambda: resolve_name(target)())), file=sys.__stdout__)

@@ -33,6 +33,7 @@ _READY_MADE = {
     "password_option": ("--password", False),
     "version_option": ("--version", True),
 }
+_RESOLVING = ("get_command", "resolve_command")
 _CONTAINERS = ("", "core.", "decorators.", "rich_command.")
 
 
@@ -126,7 +127,8 @@ class ClickCommand(Node):
         self.hidden = truth(given.get("hidden")) is True
         self.has_help = truth(given.get("add_help_option", True)) is not False
         self.aliases = strings(self.run.items(given.get("aliases") or []))[0]
-        if reason := self.overrides("get_params", "make_parser", "parse_args", "make_context"):
+        reason = self.overrides("parse_args", "make_context", "main", "__call__", may_wrap=True)
+        if reason := reason or self.overrides("get_params", "make_parser"):
             self.escape(reason)
 
     def do_main(self, call: Arguments) -> Value:
@@ -179,7 +181,7 @@ class ClickGroup(ClickCommand):
     def do_init(self, call: Arguments) -> None:
         super().do_init(call)
         self.passes_on = truth(call.keywords.get("chain")) is True
-        self.open(commands=self.overrides("get_command", "resolve_command", "main", "__call__"))
+        self.open(commands=self.overrides(*_RESOLVING))
         commands = call.keywords.get("commands") or []
         if isinstance(commands, dict):
             self.attributes["commands"] = dict(commands)
@@ -233,6 +235,10 @@ class ClickGroup(ClickCommand):
         self.children = {}
         for name, command in entries:
             self.adopt(name, self._known(command))
+        if reason := self.overrides(*_RESOLVING):
+            for child in self.children.values():
+                if child.attributes.get("callback") in (None, UNKNOWN):
+                    child.open(reason, reason)  # It may only hold the place of a lazy one.
         return super().settled(parent)
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from stilltrue_rules.verbs.frameworks.overrides import only_wraps, words_in
 from stilltrue_rules.verbs.static.interpreter import Interpreter
-from stilltrue_rules.verbs.static.values import Class, Object, Value, strings
+from stilltrue_rules.verbs.static.values import Class, Function, Object, Value, strings
 from stilltrue_rules.verbs.tree import Command, Flag, Positional
 
 # Once a parser may have started, the rest is mostly the program's real work.
@@ -60,6 +61,7 @@ class Node(Object):
         self.passes_on = False
         self.collapsed = ""
         reading.nodes.append(self)
+        self.run.note_progress()
 
     def open(self, commands: str = "", flags: str = "") -> None:
         self.open_commands = self.open_commands or commands
@@ -76,11 +78,16 @@ class Node(Object):
         """What has been registered under it so far."""
         return list(self.children.values())
 
-    def overrides(self, *methods: str) -> str:
+    def overrides(self, *methods: str, may_wrap: bool = False) -> str:
         """A reason to doubt our model, if the project's subclass replaces one of the methods."""
-        for method in methods:
-            if self.cls and self.run.objects.defines(self.cls, method):
-                return f"`{self.cls.node.name}` in {self.cls.place.file.path} overrides `{method}`"
+        lineage = self.run.objects.lineage(self.cls) if self.cls else []
+        for cls in (ancestor for ancestor in lineage if isinstance(ancestor, Class)):
+            for name in filter(cls.attributes.__contains__, methods):
+                method = cls.attributes[name]
+                if may_wrap and isinstance(method, Function) and only_wraps(method.node):
+                    self.run.compared_words |= dict.fromkeys(words_in(method.node))
+                else:
+                    return f"`{cls.node.name}` in {cls.place.file.path} overrides `{name}`"
         return ""
 
     def settled(self, parent: Node | None) -> Node:

@@ -71,7 +71,7 @@ class _Reader:
             return f"no argparse, Click or Typer parser is reached from {self._entry.path}"
         if run.unreadable:
             reading.lost_commands = reading.lost_flags = f"{run.unreadable[0]} cannot be parsed"
-        trees = [node.freeze("") for node in candidates]
+        trees = list(dict.fromkeys(node.freeze("") for node in candidates))
         tree = max(trees, key=lambda t: (len(list(t.walk())), len(t.flags)))
         doubt = run.rewrite
         if len(trees) > 1:

@@ -171,7 +171,7 @@ class App(Node):
 
     def _build(self, given: dict[str, Value], function: Value, kind: External) -> ClickCommand:
         keywords = {key: given[key] for key in _PASSED_ON if key in given}
-        keywords["name"] = given.get("name")
+        keywords |= {"name": given.get("name"), "callback": function}
         keywords["params"] = [] if function is None else self._parameters(function)
         command = click_model.build(
             self.reading, given.get("cls") or kind, Arguments([], keywords), kind

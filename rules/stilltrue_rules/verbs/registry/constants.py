@@ -37,10 +37,10 @@ def read_python(workspace: Workspace, extractor: Extractor) -> Listing:
         for entry in entries
         if isinstance(entry, str)
     )
-    if entries and not names:
-        raise NothingMatchedError(
-            f"no string can be read from `{extractor.member}`; for objects, name their `field`"
-        )
+    if not names:
+        has_objects = any(isinstance(entry, Object) for entry in entries) and not extractor.field
+        hint = "name the `field` of its objects" if has_objects else "it is empty or computed"
+        raise NothingMatchedError(f"no string can be read from `{extractor.member}`; {hint}")
     computed = len(names) < len(entries)
     return Listing(span, names, f"some of `{extractor.member}` is computed" * computed)
 

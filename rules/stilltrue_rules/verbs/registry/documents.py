@@ -20,9 +20,10 @@ from stilltrue_rules.verbs.registry.listing import (
 from stilltrue_rules.verbs.wording import listed
 
 _MARKUP = re.compile(
-    r"\]\([^)]*\)|\{ *#[^}]*\}|</?(?:a|b|br|code|em|kbd|strong)\b[^>]*>|[*`]|(?<!\w)_+|_+(?!\w)|^\["
+    r"\]\([^()]*\)|\{ *#[^{}]*\}|</?(?:a|b|br|code|em|kbd|strong)\b[^<>]*>"
+    r"|[*`]|(?<!\w)_+|(?<!_)_++(?!\w)|^\["
 )
-_BEFORE_NAME = re.compile(r"(?:\[[ xX]\] |[\W\d_])*")
+_BEFORE_NAME = re.compile(r"(?:\[[xX]\] )?[\W\d_]*")
 _BETWEEN_NAMES = re.compile(r"(?:[\s,/*_\[\]]|\\\||\([^()`]*\)|<br ?/?>|\bor\b|\band\b)*")
 _EXPLANATION = re.compile(r":(?:\s|$)|\s[-–—(]\s*(?!-)|[–—：\n]")
 _ITEM_MARKER = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])\s+")

@@ -39,6 +39,7 @@ from stilltrue_rules.verbs.static.values import (
 )
 
 MAX_STEPS = 400_000
+MAX_SIDE_STEPS = 20_000
 MAX_DEPTH = 24
 MAX_RECURSION = 3
 
@@ -68,6 +69,8 @@ class Interpreter:
         """What the program looks for in its command line by hand."""
         self.rewrite = ""
         """Why the command line may not reach the parser as it was typed."""
+        self._floor = 0
+        """Where `steps_left` runs out. It is above zero during a call that is on trial."""
         self._doubts = 0
         self._stack: list[ast.AST] = []
 
@@ -86,8 +89,12 @@ class Interpreter:
 
     def step(self) -> None:
         self.steps_left -= 1
-        if self.steps_left < 0:
+        if self.steps_left < self._floor:
             raise TooComplexError
+
+    def note_progress(self) -> None:
+        """The call being followed builds something that is wanted, so it may take its time."""
+        self._floor = 0
 
     def place_of(self, node: ast.expr | ast.stmt, scope: Scope) -> Place:
         return Place(scope.module.file or self.place.file, node)
@@ -117,15 +124,15 @@ class Interpreter:
             "__name__": "__main__" if as_main else name,
             "__package__": module.package,
         }
-        outer = self._doubts, self._stack, self.place
+        outer = self._doubts, self._floor, self._stack, self.place
         # A module's own statements run whole, whichever branch happens to need it first.
-        self._doubts, self._stack = 0, []
+        self._doubts, self._floor, self._stack = 0, 0, []
         self.importing += 1
         try:
             self.statements.follow(self._body(file) if file else [], module.scope)
         finally:
             self.importing -= 1
-            self._doubts, self._stack, self.place = outer
+            self._doubts, self._floor, self._stack, self.place = outer
         return module
 
     def _body(self, file: File) -> list[ast.stmt]:
@@ -190,11 +197,25 @@ class Interpreter:
         if isinstance(callee, Class):
             return self.objects.instantiate(callee, call)
         if isinstance(callee, Function):
-            return self._enter(callee, call)
+            is_aside = self.importing > 1 and not self._stack
+            return self._try(callee, call) if is_aside else self._enter(callee, call)
         if isinstance(callee, Object):
             return self.call(self.objects.attribute(callee, "__call__"), call)
         self.escape([*call.positional, *call.keywords.values()])
         return unknown_from(*call.positional)
+
+    def _try(self, function: Function, call: Arguments) -> Value:
+        """Imported modules also build grammars and tables, which must not use up all the steps."""
+        self._floor = max(0, self.steps_left - MAX_SIDE_STEPS)
+        try:
+            return self._enter(function, call)
+        except TooComplexError:
+            if not self._floor:
+                raise
+        finally:
+            self._floor = 0
+        self.entered.discard(function.node)
+        return self.call(UNKNOWN, call)
 
     def _enter(self, function: Function, call: Arguments) -> Value:
         node, place, stack = function.node, self.place, self._stack

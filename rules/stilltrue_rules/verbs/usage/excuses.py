@@ -11,24 +11,27 @@ _OTHER_TIMES = re.compile(
     r"(?<![a-z])(?:(?<!a )migration(?=[-_ ](?:guide|notes|path|from|to|v?\d)|\W*$|[./])|migrating"
     r"|upgrading|upgrade[-_ ]guide|deprecations|breaking|removed"
     r"|roadmap|backlog|future|planned|plans?|proposals?|proposed|rfcs?|ideas|todo|wishlist"
-    r"|change ?log|what'?s[-_ ]new|out of scope|non-goals)(?![a-z])",
+    r"|change ?log|what'?s[-_ ]new|out of scope|non-goals)(?![a-z])"
+    r"|(?<![a-z])(?:specs|designs?|research)(?=/)",
     re.IGNORECASE,
 )
 _THEN_OR_LATER = (
     r"no longer|not yet|(?<!be )(?<!is )(?<!are )(?<!was )used to|formerly|previously|renamed"
-    r"|superseded|obsolete|planned|proposed|hypothetical|(?:a|in the) future|coming soon|typo"
+    r"|consider (?:add|renam)ing|whether to|superseded|"
+    r"obsolete|planned|proposed|hypothetical|(?:a|in the) future|coming soon|typo"
     r"|misspel\w+|(?:old|former|removed) (?:command|flag|option|name|syntax|form)s?"
 )
 # Before a code block, the rest would mostly describe what the command does to something else.
 _DISOWNED_BLOCK = re.compile(rf"\b(?:{_THEN_OR_LATER})\b", re.IGNORECASE)
 _DISOWNED = re.compile(
     rf"\b(?:{_THEN_OR_LATER}|deprecated|removed in|(?:was|were|been) (?:removed|dropped|replaced)"
-    r"|(?:is|are) (?:now )?(?:gone|rejected)|there(?: is|'s| are) no(?=\W+`)|no such"
+    r"|(?:is|are) (?:now )?gone|rejected|there(?: is|'s| are) no(?=\W+`)|no such"
     r"|(?:does not|doesn't|do not|don't) exist|not (?:a valid|a command|supported|implemented))\b",
     re.IGNORECASE,
 )
 _JUST_BEFORE = re.compile(
-    r"\b(?:not|no|never|instead of|rather than|replaces|old|was)\W{1,4}$", re.IGNORECASE
+    r"\b(?:not|no|never|instead of|rather than|replaces|old|was)\W{1,4}(?:[^`]*` n?or `)?$",
+    re.IGNORECASE,
 )
 _LABEL = re.compile(
     r"(?:^|#)\W*(?:before|old|wrong|bad|incorrect|invalid|fails|error|don't|removed)\b"
@@ -41,6 +44,7 @@ _REFUSAL = re.compile(
 )
 _TEST_INPUT = re.compile(r"(?<!docs/)(?<!doc/)(?<![^/])tests?/(?!.*readme)", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z`*])|;\s|\n[ \t]*[-*] ")
+LEAD = 80
 REACH = 400
 OUTPUT_LINES = 6
 
@@ -66,7 +70,7 @@ class Excuses:
             return f"it stands under a heading that says “{word}”"
         if block.is_prose:
             found = _DISOWNED.search(_sentence(file, block, start, span.line))
-            found = found or _JUST_BEFORE.search(file.text[max(0, start - 20) : start])
+            found = found or _JUST_BEFORE.search(file.text[max(block.start, start - LEAD) : start])
         else:
             earlier = self._document[max(0, index - 2) : index]
             found = _in_code(file, block, span) or _in_lead(earlier)
@@ -87,7 +91,7 @@ def _section_excuses(document: Sequence[Block]) -> Iterator[str]:
 def _sentence(file: File, block: Block, start: int, line: int) -> str:
     """For a cell, its row and the table's header."""
     if block.kind == "cell":
-        return f"{file.lines[block.table - 1]} {file.lines[line - 1]}"
+        return f"{file.lines[block.table - 1][:REACH]} {file.lines[line - 1][:REACH]}"
     at = start - block.start
     before = _SENTENCE_END.split(block.text[max(0, at - REACH) : at + 1])[-1]
     after = _SENTENCE_END.split(block.text[at + 1 : at + REACH])[0]

@@ -61,14 +61,18 @@ def commands(text: str, base: int, start: int = 0) -> Iterator[tuple[list[Word],
         elif kind == "close" and len(nested) > 1:
             yield nested.pop(), token.end()
         elif token[0] == "\n":
-            body = re.compile(rf"^\s*{terminator}$", re.MULTILINE) if terminator else None
-            closing = body and body.search(text, token.end())
-            yield from ((words, closing.end() if closing else token.end()) for words in nested)
+            end = _past_heredoc(text, token.end(), terminator) if terminator else token.end()
+            yield from ((words, end) for words in nested)
             return
         elif kind in ("end", "close"):
             yield nested[-1], token.end()
             nested[-1] = []
     yield from ((words, len(text)) for words in nested)
+
+
+def _past_heredoc(text: str, start: int, terminator: str) -> int:
+    closing = re.compile(rf"^[ \t>]*+{terminator}\b", re.MULTILINE).search(text, start)
+    return closing.end() if closing else len(text)
 
 
 def program_in(words: Sequence[Word], programs: Sequence[str]) -> tuple[str, int] | None:

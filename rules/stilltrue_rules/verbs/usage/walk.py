@@ -18,6 +18,7 @@ _BRACKETED_FLAG = re.compile(r"(?<=[\[| ])--?[A-Za-z][\w-]*(?<!-)(?=[]\[|= ])")
 _ANY_OPTIONS = re.compile(r"[\[<][\w -]*(?:options?|flags|opts)\W*", re.IGNORECASE)
 _MADE_UP = re.compile(
     r"-*(?:foo|bar|baz|xxx+|xyz|(?:sub-?)?(?:command|cmd)|verb|action|args?|flags?|options?|something"
+    r"|bogus|non-?existent[\w-]*|(?:unknown|invalid|fake|bad)-(?:command|flag|option)"
     r"|(?:my|your|some|any|other)[-_][\w-]+|my(?:command|cmd|plugin)|(?:command|option|flag)[-_]name)\d?"
 )
 # After a program's name in unmarked text, these begin a sentence about it.
