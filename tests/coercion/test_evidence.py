@@ -106,12 +106,12 @@ def test_a_union_that_is_not_narrowed(annotation):
     """)
 
 
-def test_a_returned_union_counts_unless_the_arguments_decide_it():
+def test_a_returned_union_is_advisory_if_arguments_may_decide_it():
     check("""
-        def setting(name: str) -> str | list[str]: ...
+        def setting() -> str | list[str]: ...
         def decode(ids: int | list[int]) -> str | list[str]: ...
-        a = list(setting("paths"))  # want union
-        b = list(decode([1, 2]))
+        a = list(setting())  # want union
+        b = list(decode([1, 2]))  # want returned-union
     """)
 
 

@@ -34,10 +34,11 @@ REASONS: dict[Evidence, str] = {
     "not-list": "is known only not to be a list, so it may be a string",
     "literal": "is a string",
     "loaded-entries": "comes unchecked from a file in which a user may write a lone string",
+    "returned-union": "comes from a function that may return a string",
     "shared-key": "comes from a key whose name stands for a string elsewhere",
 }
 """From the strongest kind of evidence to the weakest."""
-ADVISORY: set[Evidence] = {"loaded-entries", "shared-key"}
+ADVISORY: set[Evidence] = {"loaded-entries", "returned-union", "shared-key"}
 _RANKS = {kind: rank for rank, kind in enumerate([*REASONS, ""])}
 _STANDARD_TABLES = {
     "project",
@@ -91,7 +92,8 @@ class _Keys:
         if at := self._given_as_string.get((sighting.span, read.key)):
             given = Step(at.path, at.line, f"`{read.key}` is a string here")
             return because("data-key" if is_well_founded(read) else "shared-key", given)
-        if read.list_default and any(read.holds_text or m.path in paths for m in others):
+        reader = sighting.steps[read.language in WRITTEN_BY_USERS].path
+        if read.list_default and any(other.path == reader for other in others):
             return because("coerced-key", *coerced)
         evidence = _loaded(sighting, read)
         if coerced and evidence != "loaded":

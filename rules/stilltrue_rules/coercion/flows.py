@@ -21,6 +21,8 @@ PARAMETERS = ("parameter", "untyped")
 """Of one without an annotation, nothing is known but what a caller passes."""
 FROM_CALLER = "any"
 """The name of an `unknown` that may be anything a caller likes."""
+RETURNED = "returned"
+"""The name of a return annotation among whose members the arguments may choose."""
 Guard = Literal["", "safe", "validated", "string", "not-list", "sequence", "sentinel"]
 """What the tests on the way here have shown. `sequence` is a test that a string also passes, and
 `sentinel` a comparison with one special string."""

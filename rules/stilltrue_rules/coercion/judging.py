@@ -2,7 +2,7 @@
 
 import re
 
-from stilltrue_rules.coercion.flows import FROM_CALLER, Guard, Step, Use
+from stilltrue_rules.coercion.flows import FROM_CALLER, RETURNED, Guard, Step, Use
 from stilltrue_rules.coercion.origins import Origin
 from stilltrue_rules.coercion.sightings import Evidence, KeyRead, Sighting
 
@@ -55,7 +55,8 @@ def _evidence(use: Use, origin: Origin) -> Evidence | None:
     if origin.kind in _STRINGS:
         return _string_evidence(use, origin)
     if origin.kind == "union":
-        return None if OF_CHARACTERS.search(use.text) else "union"
+        evidence: Evidence = "returned-union" if origin.name == RETURNED else "union"
+        return None if OF_CHARACTERS.search(use.text) else evidence
     if all(flow.guard != origin.guard for flow in use.value):
         return None  # The test stands in some helper, for reasons of its own.
     if origin.kind != "key" and origin.name != FROM_CALLER:
@@ -73,8 +74,7 @@ def _string_evidence(use: Use, origin: Origin) -> Evidence | None:
     if use.action in ("pass", "assign"):
         return None if origin.name in _PLACEHOLDERS else "argument"
     is_word = origin.kind == "literal" and len(origin.name) > 1
-    is_unmeant = use.action == "extend" or (origin.passed and use.action != "in")
-    return "literal" if is_word and is_unmeant and use.items == "text" else None
+    return "literal" if is_word and use.action == "extend" and use.items == "text" else None
 
 
 def _is_sound(origins: list[Origin]) -> bool:

@@ -164,7 +164,7 @@ class Tracer:
             ]  # Any parsed value at all, which says nothing about this one.
         if "union" in kinds or ("text" in kinds and kinds & {"list", "strings"}):
             step = Step(frame.module.path, flow.line, "it is declared as a string or a collection")
-            return [Origin("union", steps=(step,))]
+            return [Origin("union", flow.name, steps=(step,))]
         if "text" in kinds:
             step = Step(frame.module.path, flow.line, "it is declared as a string")
             return [Origin("text", steps=(step,))]

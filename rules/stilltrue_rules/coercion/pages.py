@@ -19,12 +19,13 @@ The evidence is named in `basis`:
 | `union` | Is declared `str \\| list[str]`, and not narrowed |
 | `list-key` | Is read from a key in `list-keys` |
 | `data-key` | Is read from a key that the repository's own data gives as a string |
-| `coerced-key` | Is read, with a list as default, from a key that other code wraps or splits |
+| `coerced-key` | Is read, with a list as default, from a key that the same file wraps or splits |
 | `loaded` | Comes from YAML, TOML or front matter, and its entries are treated as strings |
 | `false-guard` | Has passed only a test such as `isinstance(x, Sequence)` |
 | `not-list` | Is converted with `list(x)` because it is not a list |
-| `literal` | Is a word that is added to a list of words, or passed to a loop over words |
+| `literal` | Is a word that is added to a list of words |
 | `loaded-entries` | Is like `loaded`, with weaker signs that the entries are strings. Advisory |
+| `returned-union` | Is like `union`, but returned by a function that takes arguments. Advisory |
 | `shared-key` | Is like `data-key` or `coerced-key`, on the key's name alone. Advisory |
 
 A file that cannot be parsed, or nests too deeply, is unverified. That is advisory unless the file

@@ -11,6 +11,7 @@ WRITTEN_BY_USERS = ("yaml", "toml", "front")
 Evidence = Literal[
     "comma", "union", "argument", "literal", "false-guard", "not-list",
     "list-key", "coerced-key", "data-key", "loaded", "loaded-entries", "shared-key",
+    "returned-union",
 ]  # fmt: skip
 
 

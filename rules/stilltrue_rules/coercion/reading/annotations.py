@@ -1,7 +1,6 @@
 """What an annotation allows: a string, a collection of strings, or some named type."""
 
 import ast
-import re
 from collections.abc import Callable
 
 from stilltrue_rules.coercion.flows import FROM_CALLER, Flow, Value
@@ -14,7 +13,6 @@ _COLLECTIONS = {
 _MAPPINGS = {"dict", "mapping", "mutablemapping"}
 _WRAPPERS = {"Optional", "Annotated", "Final", "ClassVar", "Required", "NotRequired"}
 _MAY_BE_STRINGS = {"Any", "object", "Literal", "AnyStr", "LiteralString", "Hashable"}
-_ALTERNATIVES = re.compile(r"\bbool\b|Union\[|\| (?!None)")
 Lookup = Callable[[ast.expr], Value]
 
 
@@ -44,13 +42,6 @@ def members(node: ast.expr, lookup: Lookup) -> Value:
     if name.lower() in _COLLECTIONS:
         return (_collection(name.lower(), parameters, lookup),)
     return (Flow("mapping"),) if name.lower() in _MAPPINGS else lookup(node)
-
-
-def takes_alternatives(signature: ast.arguments) -> bool:
-    """Whether a parameter is a switch, or has a choice of types other than None."""
-    parameters = (*signature.posonlyargs, *signature.args, *signature.kwonlyargs)
-    written = (ast.unparse(p.annotation) for p in parameters if p.annotation)
-    return any(map(_ALTERNATIVES.search, written))
 
 
 def _collection(name: str, parameters: list[ast.expr], lookup: Lookup) -> Flow:

@@ -3,10 +3,13 @@
 import ast
 import re
 
+from msgspec.structs import replace
+
 from stilltrue import File
 from stilltrue.syntax import python
 from stilltrue_rules.coercion.flows import (
     PARAMETERS,
+    RETURNED,
     Class,
     Flow,
     Function,
@@ -19,7 +22,6 @@ from stilltrue_rules.coercion.flows import (
     symbol_of,
 )
 from stilltrue_rules.coercion.reading import names
-from stilltrue_rules.coercion.reading.annotations import takes_alternatives
 from stilltrue_rules.coercion.reading.expressions import is_list
 from stilltrue_rules.coercion.reading.parentheses import lone_strings
 from stilltrue_rules.coercion.reading.state import State, either, guarded, merged
@@ -138,9 +140,9 @@ class _Reader:
         function.tested = [last_name(flow.name) for flow in flows if flow.kind in PARAMETERS]
         guards.tested, guards.flags = outer
         declared = statements.annotation(node.returns, state)
-        # Which member of a union is returned often depends on the arguments.
-        is_union = any(len(flow.inner) > 1 for flow in declared)
-        if symbol not in self._overloaded and not (is_union and takes_alternatives(node.args)):
+        if parameters:
+            declared = tuple(replace(flow, name=RETURNED) for flow in declared)
+        if symbol not in self._overloaded:
             function.returns = either(list(filter(None, (declared, *statements.returned))))
         self._note_arguments(function, symbol, *before)
         _trust_inner_functions(node, module.uses[before[0] :], tested)
