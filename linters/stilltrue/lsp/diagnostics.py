@@ -42,7 +42,7 @@ def _warnings(warnings: list[str]) -> Iterator[Json]:
 
 
 def cited_by(results: list[Result]) -> str:
-    """`cited by docs/a.md:3 and 2 more (1 drifted)`."""
+    """The first citing place, how many more there are, and how many have drifted."""
     first = min(results, key=lambda result: not result.fails).claim.span
     assert first
     more = f" and {len(results) - 1} more" if len(results) > 1 else ""
