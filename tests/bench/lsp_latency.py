@@ -36,17 +36,14 @@ def files_to_edit(root):
     return {name: paths for name, paths in groups.items() if paths}
 
 
-def measure(root, edits=30, arguments=()):
+def measure(root, groups, edits=30):
     """For each group of files, the `median` and `p95` in milliseconds of `wall` and `cpu` time.
 
     Each file is opened and gets `edits` edits. Each inserts a new line at the top, so that no text
     recurs and every citation moves.
-    `arguments` go to `stilltrue lsp`.
     """
-    root = Path(root).resolve()
-    groups = files_to_edit(root)
     figures = {}
-    with Editor(root, *arguments) as editor:
+    with Editor(Path(root).resolve()) as editor:
         for name, paths in groups.items():
             times = [pair for path in paths for pair in _type(editor, path, edits)]
             figures[name] = {
@@ -74,5 +71,6 @@ def _cpu_seconds(process):
 
 
 if __name__ == "__main__":
-    for name, figures in measure(sys.argv[1], *map(int, sys.argv[2:])).items():
+    clone = Path(sys.argv[1])
+    for name, figures in measure(clone, files_to_edit(clone), *map(int, sys.argv[2:])).items():
         print(f"{name:18} {json.dumps(figures)}")
