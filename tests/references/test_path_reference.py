@@ -218,7 +218,7 @@ def test_a_straggler_does_not_hide_a_rename_but_makes_its_fix_unsafe():
 @pytest.mark.parametrize(
     ("path", "code", "text"),
     [
-        ("b.py", "def retry(): ...\n", "`retry`"),
+        ("b.py", "def get(): ...\n", "`get`"),
         ("tests/b.py", "class MyModel: ...\n", "`MyModel`"),
         ("b.py", "def safe_join(): ...\n", "`other.security.safe_join`"),
     ],
@@ -265,3 +265,11 @@ def test_a_file_that_has_its_own_former_name_is_advisory():
     text = f"# This is net.py by another author.\n{NET}"
     change = {"src/net.py": None, "src/our_net.py": text}
     after(change, {"src/net.py": text}, finds=["src/our_net.py:1 drift advisory"])
+
+
+@pytest.mark.parametrize(
+    ("document", "finding"), [("README.md", "drift"), ("docs/a.md", "drift advisory")]
+)
+def test_a_generic_name_is_doubted_only_in_a_manual(document, finding):
+    files = {"mkdocs.yml": "", "src/app.py": NET, document: "The old loader lives in `src/app.py`."}
+    assert_rule(RULE, files, {"src/app.py": None}, finds=[f"{document}:1 {finding}"])

@@ -74,6 +74,7 @@ def test_a_use_a_comment_or_another_owner_is_no_definition(written):
         ("a.md", "```\nFAILED app.py::absent\n```"),
         ("a.md", "https://example.com/app.py#absent"),
         ("a.md", "app.py:absent, app.py#L3 and app.py:connect:3"),
+        ("a.md", "<<< @/app.py#region"),
         ("a.md", "`path/to/file.py::name`"),
         ("a.md", "[a](gone.py#absent) [b](a.md#absent) other.html#absent"),
         ("a.rst", "Run::\n\n    pytest app.py::absent\n"),

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from stilltrue.syntax.languages import LANGUAGES, language_of
+from stilltrue.syntax.languages import LANGUAGES, language_of, python
 from stilltrue.workspace.file import File
 
 SKETCHED_SUFFIXES = tuple(s for language in LANGUAGES if language.sketch for s in language.suffixes)
@@ -46,7 +46,8 @@ def seems_comment(file: File, offset: int) -> bool:
     if offset - start < LONG_LINE and _OPENS_COMMENT.search(text[start:offset]):
         return True
     return (
-        file.path.endswith((".py", ".pyi")) and bisect_left(_triple_quotes(file), offset) % 2 == 1
+        language_of(file.path) is python.LANGUAGE
+        and bisect_left(_triple_quotes(file), offset) % 2 == 1
     )
 
 

@@ -31,7 +31,7 @@ class _Survey(Struct, frozen=True, array_like=True):
     words: str
     """Every part of every name in backticks."""
     names: list[tuple[str, str, Span]]
-    """In a document, each name that is spelled as an identifier: its last part, text and place."""
+    """In a document, each name but the shortest: its last part, text and place."""
 
 
 def graded_mentions(workspace: Workspace) -> Iterator[Outcome]:
@@ -58,7 +58,7 @@ def _survey(workspace: Workspace, file: File) -> Iterator[_Survey]:
     listed = [
         (parts[-1], name.text, file.span(name.start, name.end))
         for parts, name in (names if is_document(file.path) else ())
-        if is_distinctive(parts[-1])
+        if len(parts[-1]) > 3
     ]
     if paths or words:
         yield _Survey(file.path, paths, words, listed)
@@ -80,6 +80,8 @@ def _graded_names(
     yield from drift
     refuted = {claim.span for claim in drift}
     for last, text, span in (name for survey in surveys for name in survey.names):
-        if (found := homes.get(last)) and span not in refuted:
+        found = homes.get(last, ())
+        # A plain word that many files define is more likely just a word.
+        if (len(found) == 1 or (found and is_distinctive(last))) and span not in refuted:
             target = found[0] if len(found) == 1 else ""
             yield Claim("ok", span, text, f"`{last}` is defined", basis=("symbol",), target=target)

@@ -19,7 +19,7 @@ from stilltrue import (
 from stilltrue.syntax.sketch import sketched, sketched_names
 from stilltrue_rules.citations.references import moments, tone
 from stilltrue_rules.citations.references.definitions import parts_of
-from stilltrue_rules.citations.references.lost_names import Loss, is_distinctive
+from stilltrue_rules.citations.references.lost_names import Loss
 from stilltrue_rules.citations.references.mentions import Mention, Spoken, names_in
 from stilltrue_rules.citations.references.successors import Entry, replacement
 
@@ -51,14 +51,13 @@ def graded_names(workspace: Workspace, file: File, losses: Sequence[Loss]) -> It
 
 
 def _may_mean(file: File, mention: Mention, loss: Loss) -> bool:
-    """A test's helper is not what a manual means, and a plain word needs its owner before it."""
+    """A test's helper is not what a manual means, and a short word needs more than backticks."""
     if _TESTS.search(loss.path) and not _TESTS.search(file.path):
         return loss.name.lower().startswith("test")
     parts = parts_of(mention.text)
     if parts.index(loss.name) > 1 and (module := parts[parts.index(loss.name) - 1]).islower():
         return module in loss.path or parts[0] in loss.path  # Or else it is another package's.
-    called = file.text.startswith("(", mention.end)
-    return is_distinctive(loss.name) or len(parts) > 1 or called or loss.path == file.path
+    return len(loss.name) > 3 or len(parts) > 1 or file.text.startswith("(", mention.end)
 
 
 def _is_renamed(workspace: Workspace, file: File, loss: Loss) -> bool:

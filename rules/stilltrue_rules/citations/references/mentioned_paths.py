@@ -16,13 +16,16 @@ from stilltrue_rules.citations.references.mentions import Mention, Spoken, paths
 from stilltrue_rules.citations.references.moves import Move, last_seen, moved, was_a_folder
 from stilltrue_rules.citations.references.sites import site_of
 
-# Names that tools prescribe, and that documents use for the reader's project as much as their own.
-_CONVENTIONAL = re.compile(
-    r"(?:\./)?(?:(?:src|lib|app|docs|tests?|config)/)?(?:\.[^/]+|_[a-z]+|[^/]*(?:config|rc|lock)\.\w+"
-    r"|[^/]+\.(?:ini|cfg|conf|lock|toml|ya?ml|json|txt|html|css|xml)|[A-Z_]+\.\w+|\w+file"
-    r"|(?:__\w+__|setup|conftest|conf|index|main|app|manage|settings|models|views|urls|utils?"
-    r"|types|mod|lib|build|tests?|server|client|script|default|base)(?:\.\w+)+)|(?:\./)?[\w-]+/"
+_OF_A_TOOL = re.compile(
+    r"(?:\./)?(?:\.[^/]+|[^/]+\.config\.\w+|[^/]+\.(?:ini|cfg|lock)|\w+file|setup\.py|pyproject\.toml"
+    r"|requirements[\w-]*\.txt|(?:package|package-lock|[jt]sconfig)\.json)"
 )
+_GENERIC = re.compile(
+    r"_[a-z]+|[\w-]+/|[^/]+\.(?:conf|toml|ya?ml|json|txt|html|s?css|xml)|[A-Z_]+\.\w+"
+    r"|(?:__\w+__|config|conftest|conf|index|main|app|manage|settings|models|views|urls|utils?"
+    r"|types|mod|lib|build|tests?|server|client|script|default|base)(?:\.\w+)+"
+)
+_IN_MANY_FOLDERS = re.compile(r"/(?:main|index|lib|mod|__init__)\.\w+$|(?:^|/)README\.\w+$")
 _FOR_MAINTAINERS = re.compile(r"AGENTS|CLAUDE|GEMINI|(?i:contribut|develop|architect)|^\.\w")
 _SAMPLES = re.compile(
     r"(?:^|[/_-])_*(?:fixtures?|test_?data|examples?|samples?|templates?|demos?)_*/"
@@ -87,9 +90,8 @@ class _Grader:
         claim, commit = self._ok(mention, []), self._history.resolve(pin)
         if not commit:
             # `owner/project@1ea9ecc` has the same shape.
-            ours = _found(self._workspace, mention.text, self._file.path) or self._losses(
-                mention.text
-            )
+            found = _found(self._workspace, mention.text, self._file.path)
+            ours = found or self._losses(mention.text)
             return moments.unknown_pin(self._workspace, claim, pin) if ours else None
         at = f"at {commit[: moments.SHORT_ID]}"
         if _found(self._workspace.at(commit), mention.text, self._file.path):
@@ -104,10 +106,9 @@ class _Grader:
             return self._ok(mention, found)
         for loss in self._losses(mention.text):
             if self._predates(mention, loss):
-                is_claim = self._spoken.holds(mention.start) and not self._is_elsewhere(
-                    mention, loss
-                )
-                return self._gone(mention, loss) if is_claim else None
+                if self._is_elsewhere(mention, loss) or not self._spoken.holds(mention.start):
+                    return None
+                return self._gone(mention, loss)
         return None
 
     def _predates(self, mention: Mention, loss: _Loss) -> bool:
@@ -169,7 +170,7 @@ class _Grader:
 
     def _doubt(self, mention: Mention, loss: _Loss, move: Move | None) -> str:
         renamed = move is not None and move.certain
-        if self._is_common(mention, renamed) and not self._speaks_to_maintainers(loss, renamed):
+        if self._may_be_the_readers(mention.text, renamed):
             return "many projects have this path, so it may mean the reader's own"
         is_short = mention.text.rstrip("/") != loss.path
         if is_short and not renamed and tone.reads_as_example(self._file, mention):
@@ -180,9 +181,11 @@ class _Grader:
         return both or tone.tells_of_the_past(self._file, mention, renamed)
 
     def _is_likely_ours(self, loss: _Loss, move: Move | None) -> bool:
-        """Not a copied file's own name upstream, nor an output that another part once kept."""
+        """Not a copied file's name upstream, a stock name, or data that another part once kept."""
         if move:
             return move.path != self._file.path
+        if _IN_MANY_FOLDERS.search(loss.path):
+            return False
         top = loss.path.partition("/")[0]
         is_near = top in (loss.path, "doc", "docs", self._file.path.partition("/")[0])
         return is_near or not loss.path.endswith((".md", ".json", ".txt", ".csv"))
@@ -191,26 +194,17 @@ class _Grader:
         written = mention.text.rstrip("/")
         return paths.respelled(self._workspace, written, self._file.path, loss.path, move.path)
 
-    def _is_common(self, mention: Mention, renamed: bool) -> bool:
-        if _CONVENTIONAL.fullmatch(mention.text):
-            return True
-        # A published manual tells its readers where to put their own files.
-        name = posixpath.basename(mention.text)
-        is_manual = (
-            not renamed
-            and is_document(self._file.path)
-            and site_of(self._workspace, self._file.path)
-        )
-        return bool(is_manual and (_CONVENTIONAL.fullmatch(name)))
-
-    def _speaks_to_maintainers(self, loss: _Loss, renamed: bool) -> bool:
-        """Whether this file's mention of a common name can only mean our own."""
+    def _may_be_the_readers(self, written: str, renamed: bool) -> bool:
+        """A manual tells its readers which files to write, and we may once have had them too."""
         path = self._file.path
         if _FOR_MAINTAINERS.search(path):
-            return True
-        same_kind = posixpath.splitext(path)[1] == posixpath.splitext(loss.path)[1]
-        beside = posixpath.dirname(path) == posixpath.dirname(loss.path)
-        return renamed and (beside or (same_kind and not is_document(path)))
+            return False
+        if _OF_A_TOOL.fullmatch(written):
+            return is_document(path) or not renamed
+        is_bare = "/" not in written.removeprefix("./").rstrip("/")
+        name = written.removeprefix("./") if is_bare else posixpath.basename(written)
+        is_manual = is_document(path) and site_of(self._workspace, path) is not None
+        return is_manual and (is_bare or not renamed) and bool(_GENERIC.fullmatch(name))
 
     def _fix(self, mention: Mention, loss: _Loss, move: Move | None, sure: bool) -> Fix | None:
         workspace, file = self._workspace, self._file

@@ -4,7 +4,7 @@ import posixpath
 
 from msgspec import Struct
 
-from stilltrue import File, Workspace, fact
+from stilltrue import Workspace, fact
 from stilltrue_rules.citations.paths import looks_like_file
 
 FOLLOWED_FILES = 12
@@ -21,8 +21,8 @@ def moved(workspace: Workspace, path: str) -> Move | None:
     history = workspace.history
     if not history.changes(path):
         return _moved_folder(workspace, path)
-    if (new := history.renamed(path)) and (file := workspace.file(new)):
-        return Move(new, file.digest.startswith("unreadable") or _went_whole(workspace, path, file))
+    if new := history.renamed(path):
+        return Move(new, _went_whole(workspace, path, new))
     stem = posixpath.splitext(path)[0]
     if workspace.is_folder(stem):  # A module that grew into a package.
         return Move(stem, False)
@@ -30,15 +30,19 @@ def moved(workspace: Workspace, path: str) -> Move | None:
     return Move(namesakes.pop(), False) if len(namesakes) == 1 else None
 
 
-def _went_whole(workspace: Workspace, path: str, new: File) -> bool:
-    """Git pairs any two empty files, and a file that was split with its largest part."""
+def _went_whole(workspace: Workspace, old: str, new: str) -> bool:
+    """Git pairs any two empty files, and a file that was split with its largest part.
+
+    Committed versions are compared, so that editing the file changes nothing here.
+    """
     history = workspace.history
-    if posixpath.basename(path) == posixpath.basename(new.path) and new.data.strip():
-        return True
-    last = next(change.blob for change in history.changes(path) if change.blob)
-    born = [history.version(new.path, c.blob) for c in history.changes(new.path) if c.blob][-1:]
-    size = max(len(version.data) for version in (*born, new))
-    return bool(new.data.strip()) and size >= WHOLE * len(history.version(path, last).data)
+    last = next(history.version(old, c.blob) for c in history.changes(old) if c.blob)
+    births = (history.version(new, c.blob) for c in history.changes(new) if c.blob and not c.before)
+    first = next(births, None) or workspace.file(new)
+    if not first or first.digest.startswith("unreadable") or not last.data.strip():
+        return False
+    same_name = posixpath.basename(old) == posixpath.basename(new)
+    return same_name or len(first.data) >= WHOLE * len(last.data)
 
 
 def _moved_folder(workspace: Workspace, folder: str) -> Move | None:

@@ -31,11 +31,12 @@ documents make no claims for this rule.
 
 These findings are advisory:
 
-- A path that many projects have, such as a tool's configuration file, unless the text is for \
-maintainers.
+- A path that the reader's project may have too: a tool's configuration file, or a generic name \
+in a published manual. This does not apply to text for maintainers.
 - A mention introduced as the old name or next to the new one, and any in a blog post, an \
 announcement or a transcript.
-- A bare file name that is the file's own former name, or was data in another part of the project.
+- A bare file name that is the file's own former name, is a stock name such as `main.go`, or \
+was data in another part of the project.
 - Something deleted, not renamed, in a migration guide, in a sentence that tells of the past or \
 gives an example, or where a sample in the same file defines it.""",
         why="Readers and coding agents go looking for what the prose names.",

@@ -89,7 +89,7 @@ class Drift:
             return None
         if claim.verdict != "drift":
             return claim
-        if tone.is_placeholder(name) or self._is_common(pages):
+        if self._is_common(pages):
             doubt = "no version of the file had it, so it may be an example or another project's"
             return replace(claim, evidence=(doubt,), advisory=True)
         return self._misspelt(pages[0], claim)

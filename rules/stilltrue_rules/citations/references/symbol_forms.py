@@ -54,6 +54,8 @@ def _reference(text: str, path: Mention, join: re.Match[str]) -> Reference | Non
     in_link = text.endswith(("](", 'href="'), 0, path.start)
     if not match or match["other"] or LINE_ANCHOR.fullmatch(name := match["name"]):
         return None
+    if text.endswith("<<< ", 0, path.start):  # VitePress includes a region of the file.
+        return None
     if is_page and (in_link or join["joiner"] == ":"):
         return None
     wrapped = name.endswith(("_", "-")) and not name.endswith("__")

@@ -13,36 +13,37 @@ _NEW_PASSAGE = re.compile(r"\n[\s#*/>]*\n|\n\s*(?:[-+|]|\d+\.) ")
 _CODE = re.compile(r"`[^`\s]+`")
 _PAST = re.compile(
     r"\b(remov(?:ed|al)|delet(?:ed|ion)|renamed?|replace[sd]|former(?:ly)?|previous(?:ly)?"
-    r"|legacy|old|no longer|used to (?:be|live)|deprecat\w+|supersede[sd]|retired|dropped|obsolete"
-    r"|historical(?:ly)?|landed|shipped|originally|was|were|(?:extracted|moved|ported|split|lifted|migrated)"
-    r"(?: \w+)? (?:from|out))\b",
+    r"|no longer|used to (?:be|live)|supersede[sd]|retired|dropped|historical(?:ly)?|landed|shipped"
+    r"|originally|(?:extracted|moved|ported|split|lifted|migrated)(?: \w+)? (?:from|out))\b",
     re.IGNORECASE,
 )
+# These count only in a sentence that does not send the reader anywhere.
+_MAYBE_PAST = re.compile(r"\b(legacy|old|deprecat\w+|obsolete|was|were)\b", re.IGNORECASE)
+_POINTS = re.compile(r"\b(?:see|lives?|(?:is|are)(?: \w+ed)? (?:in|at|by)|call|run|edit)\b", re.I)
 _INTRODUCES_THE_OLD = re.compile(
     r"\b((?:renamed|moved|extracted|ported|split|lifted|forked)\W*(?: \w+)? (?:from|out of)"
     r"|formerly|port of|non-?existent"
-    r"|previously|used to be(?: called| named)?|the (?:old|former)|instead of|is no|née)"
+    r"|previously|used to be(?: called| named)?|the former|instead of|is no|née)"
     r"[\s*#/`]*\Z",
     re.IGNORECASE,
 )
 _CHANGE = re.compile(r"\b(?:renamed?|moved?|no longer|formerly|used to|instead of)\b", re.I)
 _EXAMPLE = re.compile(
-    r"\b(?:e\.g\b|examples?|for instance|such as|suppose|imagine|say|your?|like|the form|syntax"
-    r"|format|placeholder)\b",
+    r"\b(?:e\.g|for (?:example|instance)|example:|such as|suppose|imagine|the form|syntax|would)\b",
     re.IGNORECASE,
 )
 _PLACEHOLDER = re.compile(
-    r"(?:^|[/_.:-])(?:foo|bar|baz|xxx|my_?\w*|your_?\w*|some_?\w*|example|path/to|[xyz])(?:[/_.:-]|$)"
-    r"|^(?:[\w/]*/)?(?:test_)?(?:file|filename|path|mod|module)\.",
+    r"path/to/|(?:^|/)(?:my|your|some)[_-]?\w*\.|(?:^|/)(?:test_)?(?:file|filename|path|xxx)\.",
     re.IGNORECASE,
 )
+_INVENTED = re.compile(r"(?:^|[/_])(?:foo|bar|baz)[/_.]")
 _DOCUMENT = r"(?:[/_.-].*)?\.(?:mdx?|markdown|rst|txt)$"
 _RECORD = re.compile(
     rf"(?:^|/)_?(?:blog|posts|announce(?:ments)?|post-?mortems?|transcripts?)/.*{_DOCUMENT}", re.I
 )
 _AMONG_EXAMPLES = re.compile(rf"(?:^|/)examples?/.*{_DOCUMENT}")
 _MIGRATION = re.compile(
-    rf"(?:^|[/_.-])(?:migrat(?:e|ion|ing)|upgrad(?:e|ing)|deprecations?|whats-?new){_DOCUMENT}",
+    rf"(?:^|[/_.-])(?:migrat(?:e|ion|ing)|upgrad(?:e|ing)|deprecations?|whats-?new|release-?notes\d*){_DOCUMENT}",
     re.I,
 )
 _TEST_INPUT = re.compile(r"(?:^|/)(?:_*tests?_*|testing|testsuite|e2e)/.+/(?!README\.)[^/]+$")
@@ -64,7 +65,12 @@ def tells_of_the_past(file: File, mention: Mention, renamed: bool) -> str:
     if is_a_record(file) or (not renamed and _MIGRATION.search(file.path)):
         return "a document of this kind tells of earlier versions"
     lead = _INTRODUCES_THE_OLD.search(file.text[max(0, mention.start - 40) : mention.start])
-    cue = lead or (None if renamed else _PAST.search(sentence_of(file, mention)))
+    sentence = "" if renamed else sentence_of(file, mention)
+    cue = (
+        lead
+        or _PAST.search(sentence)
+        or (not _POINTS.search(sentence) and _MAYBE_PAST.search(sentence))
+    )
     return f"the sentence may tell of the past: it says “{cue[1]}”" if cue else ""
 
 
@@ -91,7 +97,7 @@ def is_a_record(file: File) -> bool:
 
 
 def reads_as_example(file: File, mention: Mention) -> bool:
-    return is_placeholder(mention.text) or bool(_EXAMPLE.search(sentence_of(file, mention)))
+    return bool(_INVENTED.search(mention.text) or _EXAMPLE.search(sentence_of(file, mention)))
 
 
 def is_shown_in_a_sample(file: File, path: str) -> bool:
