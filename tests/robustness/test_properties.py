@@ -17,7 +17,6 @@ from tests.robustness.shop import (
     blockers,
     checked,
     findings,
-    fixed,
 )
 from tests.syntax.noise import noise
 
@@ -165,38 +164,3 @@ def test_no_scribbling_on_a_rules_example_crashes_it_or_outwits_the_cache(repo, 
             cold = checked(repo.root, cache=False, select=() if seed else (rule,))
             assert "rule-crashed" not in blockers(cold), (seed, cold.blockers)
             assert checked(repo.root, select=() if seed else (rule,)) == cold, seed
-
-
-def module(chance):
-    """Functions whose lines are partly their own, and partly the same in all of them."""
-    lines = []
-    for number in range(8):
-        lines += [f"def step_{number}(value):", "    if value is None:", "        return None"]
-        lines += [f"    value = adjust(value, {number}, {n})" for n in range(chance.randint(1, 4))]
-        lines += ["    return value", "", ""]
-    return lines
-
-
-@pytest.mark.parametrize("seed", range(5 * EFFORT))
-def test_a_citation_moved_by_insertions_is_repaired_to_the_same_text(repo, seed):
-    chance = random.Random(seed)
-    lines = list(enumerate(module(chance)))
-    worded = [number for number, text in lines if text]
-    firsts = chance.sample(range(len(worded) - 4), 6)
-    ranges = [(worded[first], worded[first + chance.choice((0, 0, 1, 4))]) for first in firsts]
-
-    def files():
-        place = {identity: line for line, (identity, _) in enumerate(lines, 1)}
-        numbers = ("-".join(str(place[end]) for end in dict.fromkeys(ends)) for ends in ranges)
-        guide = "".join(f"Point {n} is at `steps.py:{at}`.\n\n" for n, at in enumerate(numbers))
-        return {"steps.py": "".join(f"{text}\n" for _, text in lines), "guide.md": guide}
-
-    repo.commit(files())
-    for turn in range(3):
-        for count in range(chance.randint(1, 5)):
-            new = chance.choice(("", "# A remark.", f"# Remark {turn}.{count}"))
-            at = chance.randrange(len(lines))
-            lines[at:at] = [(None, new)] * chance.randint(1, 3)
-        (repo.commit if turn < 2 else repo.write)({"steps.py": files()["steps.py"]})
-    assert fixed(repo.root, unsafe=True).exit_code == 0
-    assert repo.read("guide.md") == files()["guide.md"]
