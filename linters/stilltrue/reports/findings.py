@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from stilltrue.model.claim import Blocker, Claim
 from stilltrue.model.report import Report, Result
-from stilltrue.reports.view import one_line, place
+from stilltrue.reports.view import grounds, one_line, place
 
 NO_FILE = "."
 """The place of a commit's claim or of a blocker, in a format that insists on a path."""
@@ -68,11 +68,6 @@ def remedies(claim: Claim) -> Iterator[tuple[str, str]]:
         yield "fix" if claim.fix.safe else "unsafe fix", claim.fix.title
     if claim.help:
         yield "help", claim.help
-
-
-def grounds(claim: Claim) -> list[str]:
-    related = (f"{other.span.path}:{other.span.line}: {other.message}" for other in claim.related)
-    return [*claim.evidence, *related]
 
 
 def explanation(result: Result) -> str:

@@ -6,8 +6,8 @@ from posixpath import basename
 
 from stilltrue.model.claim import Excerpt, Span
 from stilltrue.model.report import Result
-from stilltrue.reports.findings import as_html, grounds, message_html, remedies, state, status
-from stilltrue.reports.view import View, place
+from stilltrue.reports.findings import as_html, message_html, remedies, state, status
+from stilltrue.reports.view import View, grounds, place
 
 CONTEXT_LINES = 2
 CONTEXT_WIDTH = 240

@@ -7,7 +7,7 @@ from unicodedata import combining, east_asian_width
 from stilltrue.model.claim import Blocker, Excerpt, Span
 from stilltrue.model.report import Report, Result
 from stilltrue.reports.colour import painted
-from stilltrue.reports.view import View, closing_lines, one_line, place
+from stilltrue.reports.view import View, closing_lines, grounds, one_line, place
 
 PASSAGE_WIDTH = 110
 EXCERPT_LINES = 4
@@ -78,9 +78,7 @@ class _Text:
             yield from self._passage(claim.span, claim.verdict)
         for excerpt in claim.excerpts:
             yield from self._excerpt(excerpt)
-        yield from (f"  - {one_line(evidence)}" for evidence in claim.evidence)
-        for other in claim.related:
-            yield one_line(f"  - {other.span.path}:{other.span.line}: {other.message}")
+        yield from (f"  - {one_line(evidence)}" for evidence in grounds(claim))
         if claim.fix:
             label = "fix:" if claim.fix.safe else "unsafe fix:"
             yield f"  {self._paint('fix', label)} {one_line(claim.fix.title)}"

@@ -49,6 +49,11 @@ def place(claim: Claim) -> str:
     )
 
 
+def grounds(claim: Claim) -> list[str]:
+    related = (f"{other.span.path}:{other.span.line}: {other.message}" for other in claim.related)
+    return list(dict.fromkeys((*claim.evidence, *related)))
+
+
 def closing_lines(report: Report) -> list[str]:
     """The counts, non-vacuity, and one sentence with the exit code and the next step."""
     summary = report.summary

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -11,7 +12,6 @@ from stilltrue.model.claim import Blocker
 from stilltrue.model.errors import MissingHistoryError
 from stilltrue.workspace.file import File
 from stilltrue.workspace.git import PARTIAL_CLONE, Git, GitError
-from stilltrue.workspace.kinds import is_under
 from stilltrue.workspace.log import Change, Log, read_log
 from stilltrue.workspace.memo import fact, observed
 
@@ -152,9 +152,13 @@ class History:
         return tuple(tree[path] for tree in self._log.trees if path in tree)
 
     @cached_property
+    def _ever(self) -> list[str]:
+        return sorted(self._log.files)
+
+    @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         index: dict[str, list[str]] = {}
-        for path in sorted(self._log.files):
+        for path in self._ever:
             index.setdefault(path.rpartition("/")[2], []).append(path)
         return index
 
@@ -166,9 +170,10 @@ class History:
     @observed
     def ever_under(self, folder: str) -> tuple[str, ...]:
         """Every path in this folder that any commit had. The root is ""."""
-        return tuple(
-            sorted(path for path in self._log.files if is_under(path, [folder]) and path != folder)
-        )
+        paths = self._ever
+        # "0" follows "/", so the folder's paths lie between the two.
+        start, stop = (bisect_left(paths, folder + mark) for mark in "/0")
+        return tuple(paths[start:stop] if folder else paths)
 
     @observed
     def vanished(self) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import posixpath
 
 from msgspec import Struct
 
-from stilltrue import Workspace, fact
+from stilltrue import Workspace
 from stilltrue_rules.citations.paths import looks_like_file
 
 FOLLOWED_FILES = 12
@@ -71,13 +71,4 @@ def ever_had(workspace: Workspace, path: str) -> bool:
 
 
 def was_a_folder(workspace: Workspace, path: str) -> bool:
-    return path in _former_folders(workspace)
-
-
-@fact
-def _former_folders(workspace: Workspace) -> frozenset[str]:
-    folders = {""}
-    for path in workspace.history.ever_under(""):
-        while (path := path.rpartition("/")[0]) not in folders:
-            folders.add(path)
-    return frozenset(folders)
+    return not path or bool(workspace.history.ever_under(path))
