@@ -55,3 +55,8 @@ def test_in_python(name):
 def test_an_alias_or_a_number_in_data(data):
     files = {"stilltrue.toml": 'list-keys = ["scope"]\n', "a.yaml": data}
     assert assert_marked(scalar_for_list.RULE, files) == []
+
+
+def test_in_a_test_file():
+    files = {"test_app.py": 'def take(names: list[str]): ...\ntake("one")\n'}
+    assert assert_marked(scope_coercion.RULE, files) == []

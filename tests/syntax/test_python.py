@@ -2,13 +2,8 @@ import ast
 
 import pytest
 
-from stilltrue import File
 from stilltrue.syntax import python
-
-
-def file_of(code):
-    data = code if isinstance(code, bytes) else code.encode()
-    return File("a.py", "", lambda: data, None)
+from tests.syntax.files import file_of
 
 
 @pytest.mark.parametrize(
@@ -26,12 +21,12 @@ def file_of(code):
         "try:\n    pass\nexcept A, wanted:\n    pass\n",
         'x = "é😀", wanted\n',
         '\ufeffx = "\\d"\r\ny = wanted\r\n',
-        b"# coding: latin-1\nx = 'caf\xe9', wanted\n",
+        "# coding: latin-1\nx = 'caf\udce9', wanted\n",
     ],
 )
 @pytest.mark.filterwarnings("error")
 def test_a_name_keeps_its_place(code):
-    file = file_of(code)
+    file = file_of("a.py", code)
     [name] = [n for n in ast.walk(python.parse(file)) if getattr(n, "id", "") == "wanted"]
     assert python.source(file, name) == "wanted"
     assert python.syntax_error(file) is None
@@ -41,6 +36,6 @@ def test_a_name_keeps_its_place(code):
     ("code", "line"), [("x = 1\ndef f(:\n", 2), ("print 'a'\n", 1), ("x = 1" + " + 1" * 20_000, 1)]
 )
 def test_code_that_cannot_be_parsed_has_a_reason(code, line):
-    file = file_of(code)
+    file = file_of("a.py", code)
     assert python.parse(file) is None
     assert python.syntax_error(file)[0] == line

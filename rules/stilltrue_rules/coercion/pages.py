@@ -56,7 +56,10 @@ A value is followed into one call, and not through containers, later rounds of a
 libraries or objects of unknown class. JSON counts as written by a program. A helper named like
 `is_*` or `validate*` is taken for a guard. In `test_*.py` and `*_test.py`, only missing commas are
 sought.""",
-    precision="",
+    precision="""\
+Model-labelled. On 46 packages that the tracing was not tuned on, 10 of 16 failing findings were
+real (95% interval 39% to 82%). On 50 that it was tuned on, 38 of 43 were (76% to 95%). Only `comma`
+is reliably above 90%, with 19 of 19. docs/string-for-list.md has each kind of evidence.""",
 )
 
 SCALAR_FOR_LIST = Docs(
@@ -86,5 +89,7 @@ unquoting a list are unsafe. A block or an anchored string has no fix.""",
     blind_spots="""\
 Readers in other languages are not seen, so name their keys in `list-keys`. Aliases and numbers make
 no claim. Nor do CI and Compose files, whose own schemas allow a lone string.""",
-    precision="",
+    precision="""\
+Not established: on 96 packages it made no failing finding, and 10 advisory ones, all false and all
+in one file (model-labelled). A finding under `list-keys` follows from the setting itself.""",
 )

@@ -123,8 +123,9 @@ class _Reader:
             return
         statements = self._statements(symbol)
         is_method = owner is not None and "staticmethod" not in decorators
-        statements.check_defaults(node.args, state)
         parameters = _parameters(node, symbol, is_method, statements, state)
+        if any(parameter.declared for parameter in parameters):
+            statements.check_defaults(node.args, state)
         function = Function(node.lineno, parameters)
         function.is_property = any(name.endswith("property") for name in decorators)
         function.takes_self = is_method and "classmethod" not in decorators
@@ -140,15 +141,16 @@ class _Reader:
         function.tested = [last_name(flow.name) for flow in flows if flow.kind in PARAMETERS]
         guards.tested, guards.flags = outer
         declared = statements.annotation(node.returns, state)
-        if parameters:
+        if declared and parameters:
             declared = tuple(replace(flow, name=RETURNED) for flow in declared)
         if symbol not in self._overloaded:
             function.returns = either(list(filter(None, (declared, *statements.returned))))
         self._note_arguments(function, symbol, *before)
-        _trust_inner_functions(node, module.uses[before[0] :], tested)
+        if tested:
+            _trust_inner_functions(node, module.uses[before[0] :], tested)
         for name in statements.shared:
             self._module.names[name] = ()
-        if owner and (statements.stored or tested) and (end := merged(end, *statements.exits)):
+        if owner and statements.stored and (end := merged(end, *statements.exits)):
             _keep_attributes(owner, end, statements, tested)
 
     def _note_arguments(

@@ -128,7 +128,8 @@ class Expressions:
         name = names.called(node)
         self.visit(node.func, state)
         for argument in node.args:
-            self.visit(argument, state)
+            if type(argument) is not ast.Name:
+                self.visit(argument, state)
         for keyword in node.keywords:
             self.visit(keyword.value, state)
             if keyword.arg in names.HOLD_COLLECTIONS:
@@ -188,6 +189,8 @@ class Expressions:
 
     def _validation(self, name: str, node: ast.Call, state: State) -> None:
         """`Model(**data)` and `validate(data)` raise unless the data has the right shape."""
+        if not node.keywords and not names.validates(name):
+            return
         checked = [k.value for k in node.keywords if not k.arg and name[:1].isupper()]
         if names.validates(name):
             checked += [*node.args, *(keyword.value for keyword in node.keywords)]
