@@ -29,7 +29,7 @@ class Survey(Struct, frozen=True):
 
 
 def is_python(path: str) -> bool:
-    return path.endswith(".py")
+    return path.lower().endswith(".py")
 
 
 @fact
