@@ -128,7 +128,7 @@ def _string_to_call(code: bytearray, node: "Node") -> None:
     """An f-string or t-string that this interpreter rejects becomes `f(its, expressions)`."""
     start, end = node.start_byte, node.end_byte
     try:
-        _tree(b"(%b)" % code[start:end])
+        _tree(b"(%b)" % bytes(code[start:end]))
     except SyntaxError:
         kept = [(e.start_byte, code[e.start_byte : e.end_byte]) for e in _interpolated(node)]
         _blank(code, start, end)
