@@ -55,7 +55,8 @@ class Copy:
             self.repo.git("clone", "--quiet", "--shared", str(source), ".")
         else:
             shutil.copytree(source, root, dirs_exist_ok=True)
-            Scratch(root).commit({}, "Import")
+            Scratch(root).git("config", "gc.auto", "0")  # It would outlive the folder.
+            self.repo.commit({}, "Import")
         with Project(str(root)) as project:
             workspace = project.open()
             self.files = {p for p in workspace.own_files() if (root / p).is_file()}

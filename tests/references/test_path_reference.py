@@ -258,7 +258,9 @@ def test_an_import_path_is_no_folder():
 
 def test_the_prefix_of_a_family_of_names_is_not_gone():
     family = "".join(f"def open_socket_{verb}(): ...\n" for verb in ("start", "stop", "init"))
-    after(RENAME, {"b.py": family, "a.md": "The `open_socket` functions."}, finds=[])
+    files = {"b.py": family, "a.md": "The `open_socket` functions."}
+    after({"src/net.py": NET.replace("open_", "_open_")}, files, finds=[])
+    after(RENAME, files, finds=["a.md:1 drift"])
 
 
 def test_a_file_that_has_its_own_former_name_is_advisory():
@@ -273,3 +275,9 @@ def test_a_file_that_has_its_own_former_name_is_advisory():
 def test_a_generic_name_is_doubted_only_in_a_manual(document, finding):
     files = {"mkdocs.yml": "", "src/app.py": NET, document: "The old loader lives in `src/app.py`."}
     assert_rule(RULE, files, {"src/app.py": None}, finds=[f"{document}:1 {finding}"])
+
+
+def test_a_longer_path_does_not_stand_in_for_a_full_one_unless_the_file_moved_there():
+    files = {"tests/src/net.py": "import net\n", "a.md": "`src/net.py`"}
+    after(MOVE, files, finds=["a.md:1 drift"], fixed={"a.md": "`src/wire.py`"})
+    after({**DELETE, "app/src/net.py": NET}, {"a.md": "`src/net.py`"}, finds=[], ok=1)

@@ -47,4 +47,4 @@ def removed_lines(
     commit = ""
     for named, path, diff in zip(fields[::3], fields[1::3], fields[2::3], strict=True):
         commit = named or commit
-        yield commit, path, "\n".join(_REMOVED.findall(diff))
+        yield commit, path, "\n".join(_REMOVED.findall(diff)).replace("\r", "").lstrip("\ufeff")

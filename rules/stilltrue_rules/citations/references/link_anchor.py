@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from stilltrue import Claim, Edit, File, Fix, Lines, Workspace, is_markdown, nearest
+from stilltrue import Claim, Edit, File, Fix, Lines, Workspace, fact, is_markdown, nearest
 from stilltrue_rules.citations.references.anchors import alike, anchors, find_anchor
 from stilltrue_rules.citations.references.links import Link
 from stilltrue_rules.citations.references.moments import is_live, named
@@ -85,6 +85,7 @@ def anchor_fate(workspace: Workspace, page: File, fragment: str) -> Fate | None:
     return fate(workspace, page, fragment, _section, _sections)
 
 
+@fact
 def _section(page: File, slug: str) -> Entry | None:
     # Most old versions are ruled out unparsed: the slug's letters stand there only in links.
     letters = filter(str.isalnum, re.sub(r"[-_]\d+$", "", slug)[:80])

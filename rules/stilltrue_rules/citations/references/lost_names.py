@@ -37,11 +37,19 @@ class Loss(Struct, frozen=True, array_like=True):
     """The commit that took the definition out of the file; None if that is not committed."""
     lingers_in: str = ""
     """A file that still uses the name, so that only a sure rename shows it to be stale."""
+    is_prefix: bool = False
+    """Prose may use it for a family of names that start with it."""
 
 
 def is_distinctive(name: str) -> bool:
     """Whether it is spelled as an identifier, and not as a plain word or an acronym."""
     return len(name) > 3 and bool(_DISTINCTIVE.search(name))
+
+
+@lru_cache(maxsize=2**16)
+def words_of(text: str) -> frozenset[str]:
+    """Cached facts hold words as one text, which loads quickly. A server splits each only once."""
+    return frozenset(text.split())
 
 
 class Names:
@@ -54,7 +62,7 @@ class Names:
         """The files that define each of the names."""
         homes: dict[str, list[str]] = {}
         for path, defined, _ in self._sketches:
-            for name in wanted.intersection(defined.split()):
+            for name in wanted & words_of(defined):
                 homes.setdefault(name, []).append(path)
         return homes
 
@@ -84,7 +92,10 @@ class Names:
             if not (left := users.get(loss.name))
             or (len(left) <= MAX_STRAGGLERS and loss.path not in left and is_distinctive(loss.name))
         ]
-        return [loss for loss in kept if self._defined.count(f" {loss.name}_") < FAMILY]
+        return [
+            replace(loss, is_prefix=self._defined.count(f" {loss.name}_") >= FAMILY)
+            for loss in kept
+        ]
 
     @cached_property
     def _defined(self) -> str:

@@ -16,7 +16,7 @@ from stilltrue import (
 )
 from stilltrue.syntax.prose import has_prose
 from stilltrue_rules.citations.references.definitions import parts_of
-from stilltrue_rules.citations.references.lost_names import Names, is_distinctive
+from stilltrue_rules.citations.references.lost_names import Names, is_distinctive, words_of
 from stilltrue_rules.citations.references.mentioned_names import graded_names
 from stilltrue_rules.citations.references.mentioned_paths import graded_paths
 from stilltrue_rules.citations.references.mentions import names_in
@@ -41,7 +41,7 @@ def graded_mentions(workspace: Workspace) -> Iterator[Outcome]:
     yield from (claim for survey in surveys for claim in survey.paths)
     if workspace.history.state() != "full":
         yield _short_history(workspace)
-    if words := {word for survey in surveys for word in survey.words.split()}:
+    if words := set[str]().union(*(words_of(survey.words) for survey in surveys)):
         yield from _graded_names(workspace, surveys, words)
 
 
@@ -75,7 +75,7 @@ def _graded_names(
         losses = ()
         yield _short_history(workspace)
     gone = {loss.name for loss in losses}
-    stale = [survey.path for survey in surveys if gone and gone.intersection(survey.words.split())]
+    stale = [survey.path for survey in surveys if gone & words_of(survey.words)]
     drift = workspace.each(graded_names, stale, losses) if stale else []
     yield from drift
     refuted = {claim.span for claim in drift}

@@ -41,9 +41,7 @@ def graded_names(workspace: Workspace, file: File, losses: Sequence[Loss]) -> It
         name = next((part for part in parts_of(mention.text) if part in gone), None)
         with suppress(MissingHistoryError):
             own = (loss for loss in losses if loss.name == name and _may_mean(file, mention, loss))
-            own = (
-                loss for loss in own if not loss.lingers_in or _is_renamed(workspace, file, loss)
-            )
+            own = (loss for loss in own if _is_stale(workspace, file, loss))
             if loss := next((o for o in own if _predates(workspace, file, mention, o)), None):
                 spoken = spoken or Spoken(file)
                 if spoken.holds(mention.start):
@@ -60,10 +58,16 @@ def _may_mean(file: File, mention: Mention, loss: Loss) -> bool:
     return len(loss.name) > 3 or len(parts) > 1 or file.text.startswith("(", mention.end)
 
 
-def _is_renamed(workspace: Workspace, file: File, loss: Loss) -> bool:
-    """A file that has the new name too may be listing the old one as an alias."""
+def _is_stale(workspace: Workspace, file: File, loss: Loss) -> bool:
+    """A name that still has a use is stale only if its definition was plainly renamed."""
+    if not loss.lingers_in and not loss.is_prefix:
+        return True
     heir = _heir(workspace, loss)
-    return heir is not None and heir.certain and heir.name not in file.text
+    if not heir or not heir.certain:
+        return False
+    made_private = heir.name.replace("_", "") == loss.name.replace("_", "")
+    # A file that has the new name too may be listing the old one as an alias.
+    return heir.name not in file.text and not (loss.is_prefix and made_private)
 
 
 def _predates(workspace: Workspace, file: File, mention: Mention, loss: Loss) -> bool:

@@ -102,14 +102,22 @@ class _Grader:
         return replace(claim, verdict="drift", message=message, help="pin a commit that had it")
 
     def live(self, mention: Mention) -> Claim | None:
-        if found := _found(self._workspace, mention.text, self._file.path):
+        found = _found(self._workspace, mention.text, self._file.path)
+        if found and not self._is_outlived_by(mention.text, found):
             return self._ok(mention, found)
         for loss in self._losses(mention.text):
             if self._predates(mention, loss):
                 if self._is_elsewhere(mention, loss) or not self._spoken.holds(mention.start):
                     return None
                 return self._gone(mention, loss)
-        return None
+        return self._ok(mention, found) if found else None
+
+    def _is_outlived_by(self, written: str, found: list[str]) -> bool:
+        """Whether it was a full path, and now only happens to be the end of other files' paths."""
+        if "/" not in written or written in found or not self._history.changes(written):
+            return False
+        beside = paths.beside(written, self._file.path)
+        return beside not in found and self._history.renamed(written) not in found
 
     def _predates(self, mention: Mention, loss: _Loss) -> bool:
         def existed(commit: str) -> bool:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from stilltrue import Claim, Edit, File, Fix, Mark, Origin, UnreadableError, Workspace, fact
 from stilltrue.syntax.markers import markers
 from stilltrue_rules.citations.references.mentions import Mention
+from stilltrue_rules.citations.references.successors import earlier_paths
 
 SHORT_ID = 10
 A_MERGE = "a merge"
@@ -86,13 +87,20 @@ def predates(
     """
     with suppress(UnreadableError):
         # One old version usually settles it, where finding the origin reads them all.
-        if old := before(workspace, removal, file.path):
+        if old := before(workspace, removal, file.path) or _under_another_name(
+            workspace, removal, file
+        ):
             if mention.text not in old.text:
                 return False
             if file.lines[file.line_at(mention.start) - 1] in old.text:
                 return True
     commit = origin_of(workspace, file, mention).commit
     return commit is not None and existed(commit)
+
+
+def _under_another_name(workspace: Workspace, commit: str | None, file: File) -> File | None:
+    versions = (before(workspace, commit, path) for path in earlier_paths(workspace, file))
+    return next(filter(None, versions), None)
 
 
 def last_commit_with(workspace: Workspace, path: str, blob: str = "") -> str | None:

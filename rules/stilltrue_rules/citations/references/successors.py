@@ -1,5 +1,6 @@
 """What became of a heading or a definition that a file no longer has."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -12,6 +13,7 @@ MAX_VERSIONS = 300
 SAME_BODY = 85  # Similarity in percent.
 RELATED_BODY = 60
 COMPARED = 4000  # Characters.
+_TOKEN = re.compile(r"\w+|[^\w\s]+")
 
 
 class Entry(Struct, frozen=True):
@@ -95,9 +97,11 @@ def replacement(old: File, new: File, entry: Entry, outline: Outline) -> tuple[s
 
     before, after = outline(old), outline(new)
     kept = {e.name for e in before} & {e.name for e in after}
+    changed = {e.name.rpartition(".")[2] for e in (*before, *after) if e.name not in kept}
+    body = _body(old, entry, changed)
     scored = [
         (
-            fuzz.ratio(_body(old, entry), _body(new, other)),
+            fuzz.ratio(body, _body(new, other, changed)),
             _place(before, entry, kept) == _place(after, other, kept),
             other.name,
         )
@@ -107,12 +111,13 @@ def replacement(old: File, new: File, entry: Entry, outline: Outline) -> tuple[s
     score, same_place, name = max(scored, default=(0, False, ""))
     if score >= SAME_BODY and same_place:
         return name, True
-    return (name if score >= RELATED_BODY and _body(old, entry) else ""), False
+    return (name if score >= RELATED_BODY and body else ""), False
 
 
-def _body(file: File, entry: Entry) -> str:
-    bare = entry.name.rpartition(".")[2]
-    return " ".join(file.lines[entry.start - 1 : entry.end]).replace(bare, "").strip()[:COMPARED]
+def _body(file: File, entry: Entry, changed: set[str]) -> str:
+    """Without the names that the same commit changed, which would blur the likeness."""
+    text = " ".join(file.lines[entry.start - 1 : entry.end])[:COMPARED]
+    return " ".join(word for word in _TOKEN.findall(text) if word not in changed)
 
 
 def _place(entries: Sequence[Entry], entry: Entry, kept: set[str]) -> tuple[str, int]:

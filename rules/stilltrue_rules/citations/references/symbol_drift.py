@@ -15,6 +15,7 @@ from stilltrue import (
     MissingHistoryError,
     UnreadableError,
     Workspace,
+    fact,
     nearest,
 )
 from stilltrue.syntax.symbols import Symbol, symbols
@@ -200,6 +201,7 @@ def _in_style(written: str, qualified: str) -> str:
     return joiner.join(new[-len(old) :])
 
 
+@fact
 def _definition(file: File, name: str) -> Entry | None:
     parts = parts_of(name)
     # Most old versions are ruled out unparsed.
