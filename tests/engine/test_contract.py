@@ -96,7 +96,7 @@ def test_a_crashed_rule_is_a_blocker_and_the_others_still_report(repo):
 def test_paths_narrow_the_claims_and_not_what_they_cite(repo):
     repo.commit({"app.py": CODE, "guide.md": RIGHT, "docs/other.md": RIGHT})
     repo.write({"app.py": SHIFTED})
-    report = repo.report("other.md", cwd="docs")
+    report = repo.report("other.md", "--select", "line-citation", cwd="docs")
     assert [(r["path"], r["verdict"]) for r in report["results"]] == [("docs/other.md", "drift")]
 
 

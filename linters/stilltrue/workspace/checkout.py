@@ -48,8 +48,7 @@ class Checkout:
         self.close()
 
     def close(self) -> None:
-        if self.tree:
-            self.tree.remember()
+        self._remember()
         self.store.close()
         if self.git:
             self.git.close()
@@ -58,8 +57,7 @@ class Checkout:
         """The files as they are now, with an editor's unsaved text laid over them."""
         if self.at_rest and (retyped := self._retyped(scope, buffers or {})):
             return retyped
-        if self.tree:
-            self.tree.remember()
+        self._remember()
         if self._workspace:  # A parser's cache may keep it alive for the rest of a server's life.
             self._workspace.memo.residents.clear()
         if self.git:
@@ -68,6 +66,11 @@ class Checkout:
         self.tree = WorkingTree(self.root, self.git, buffers or {}, memo)
         self._workspace = Workspace(self.tree, self.git, memo, scope)
         return self._workspace
+
+    def _remember(self) -> None:
+        if self.tree and self._workspace:
+            self.tree.remember()
+            self._workspace.remember()
 
     def _retyped(self, scope: Scope, buffers: Mapping[str, str]) -> Workspace | None:
         tree, workspace = self.tree, self._workspace

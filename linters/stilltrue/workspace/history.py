@@ -13,7 +13,7 @@ from stilltrue.model.errors import MissingHistoryError
 from stilltrue.workspace.file import File
 from stilltrue.workspace.git import PARTIAL_CLONE, Git, GitError
 from stilltrue.workspace.log import Change, Log, read_log
-from stilltrue.workspace.memo import fact, observed
+from stilltrue.workspace.memo import fact, following, observed
 
 if TYPE_CHECKING:
     from stilltrue.workspace.origins import Origin
@@ -112,16 +112,25 @@ class History:
         return tuple(sorted({place.lower().rstrip("/").removesuffix(".git") for place in places}))
 
     @cached_property
-    def _log(self) -> Log:
+    def _tips(self) -> tuple[str, ...]:
         head = self.head()
         if not self._git or not head:
-            return Log((), [], {}, {}, [])
-        if self._workspace.commit:
-            return read_log(self._git, (head,), self.memo, "log of a commit")
-        merging = self._git.state(self._git.git_dir, "MERGE_HEAD")
-        return read_log(self._git, (head, *merging), self.memo, "log")
+            return ()
+        at_work = not self._workspace.commit
+        return head, *(self._git.state(self._git.git_dir, "MERGE_HEAD") if at_work else ())
 
     @observed
+    def _reach(self) -> str:
+        return " ".join((*self._tips, "-", *self.boundary()))
+
+    @cached_property
+    def _log(self) -> Log:
+        if not self._git or not self._tips:
+            return Log((), [], {}, {}, [])
+        slot = "log of a commit" if self._workspace.commit else "log"
+        return read_log(self._git, self._tips, self.memo, slot)
+
+    @following(_reach)
     def _entries(self, path: str) -> str:
         return self._log.files.get(path, "")
 
@@ -146,7 +155,7 @@ class History:
             self._kindred[commit, suffix] = Kindred(paths, deletes)
         return self._kindred[commit, suffix]
 
-    @observed
+    @following(_reach)
     def committed(self, path: str) -> tuple[str, ...]:
         """The path's blob at HEAD, and during a merge on the other side too."""
         return tuple(tree[path] for tree in self._log.trees if path in tree)
@@ -162,12 +171,12 @@ class History:
             index.setdefault(path.rpartition("/")[2], []).append(path)
         return index
 
-    @observed
+    @following(_reach)
     def ever_named(self, name: str) -> tuple[str, ...]:
         """Every path with this base name that any commit had."""
         return tuple(self._by_name.get(name, ()))
 
-    @observed
+    @following(_reach)
     def ever_under(self, folder: str) -> tuple[str, ...]:
         """Every path in this folder that any commit had. The root is ""."""
         paths = self._ever

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from functools import cache, wraps
 from typing import Any, ParamSpec, TypeVar, cast, get_type_hints
 
-from msgspec import msgpack
+from msgspec import Raw, msgpack
 
 from stilltrue.workspace.residents import Residents
 from stilltrue.workspace.store import PACKAGES, Store, digest, source_stamps
@@ -20,8 +20,10 @@ from stilltrue.workspace.store import PACKAGES, Store, digest, source_stamps
 P = ParamSpec("P")
 T = TypeVar("T")
 Trace = dict[str, str]
+_Entry = tuple[Trace, Raw]
 
 _OBSERVERS: dict[str, Callable[..., Any]] = {}
+_BASES: dict[str, str] = {}
 _SPOILED = "spoiled"  # No observer has this name, so a trace that holds it is never current.
 
 
@@ -37,12 +39,14 @@ class Memo:
         self._values: dict[str, Any] = {}
         self._stamps: Trace = {}
         self._open: list[Trace] = []
+        self._recalled: dict[str, int] = {}
+        """For each basis, how many of its stamps an earlier run supplied."""
 
     def attach(self, subject: object) -> None:
         self.subjects[type(subject).__name__] = subject
 
     def observe(self, key: str) -> Any:
-        if key not in self._stamps:
+        if key not in self._values:
             self._ask(key)
         if self._open:
             self._open[-1][key] = self._stamps[key]
@@ -64,17 +68,41 @@ class Memo:
 
     def forget(self, method: Callable[..., Any], *arguments: str) -> None:
         """Make an observation again when it is next needed."""
-        self._stamps.pop("\0".join((method.__qualname__, *arguments)), None)
+        key = "\0".join((method.__qualname__, *arguments))
+        self._stamps.pop(key, None)
+        self._values.pop(key, None)
+
+    def _stamp(self, key: str) -> str | None:
+        name = key.partition("\0")[0]
+        basis = _BASES.get(name)
+        if basis and basis not in self._recalled:
+            saved = self.load(self._slot(basis), tuple[str, Trace])
+            stamps = saved[1] if saved and saved[0] == self._stamps[basis] else {}
+            self._recalled[basis] = len(stamps)
+            self._stamps.update(stamps)
+            if key in stamps:
+                return self._stamps[key]
+        return self._ask(key) if name in _OBSERVERS else None
+
+    def _slot(self, basis: str) -> str:
+        """A commit's answers stay true, so each has its own slot. The working tree has one."""
+        stamp = self._stamps.get(basis) or self._ask(basis)
+        return f"answers from {basis} {stamp if self._parent else ''}"
+
+    def remember(self) -> None:
+        """Save the stamps that follow from each basis, if there are new ones."""
+        for basis in set(_BASES.values()):
+            names = tuple(f"{name}\0" for name, own in _BASES.items() if own == basis)
+            stamps = {key: stamp for key, stamp in self._stamps.items() if key.startswith(names)}
+            if len(stamps) > self._recalled.get(basis, 0):
+                self.save(self._slot(basis), (self._stamps[basis], stamps))
 
     def holds(self, trace: Trace) -> bool:
         """Whether every observation still gives its answer. If so, the caller inherits them."""
         stamps = self._stamps
         if not trace.items() <= stamps.items():
             for key, stamp in trace.items():
-                now = stamps.get(key)
-                if now is None and key.partition("\0")[0] in _OBSERVERS:
-                    now = self._ask(key)
-                if now != stamp:
+                if (stamps[key] if key in stamps else self._stamp(key)) != stamp:
                     return False
         self.inherit(trace)
         return True
@@ -124,6 +152,19 @@ def observed(method: Callable[P, T]) -> Callable[P, T]:
     return cast("Callable[P, T]", observe)
 
 
+def following(basis: Callable[..., str]) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Like `observed`, for a method whose answers all follow from another observation.
+
+    While that one is unchanged, a run checks thousands of them without asking any.
+    """
+
+    def mark(method: Callable[P, T]) -> Callable[P, T]:
+        _BASES[method.__qualname__] = basis.__qualname__
+        return observed(method)
+
+    return mark
+
+
 def fact(function: Callable[P, T]) -> Callable[P, T]:
     """Cache a function of a `File` or a `Workspace`, in this run and between runs.
 
@@ -136,8 +177,11 @@ def fact(function: Callable[P, T]) -> Callable[P, T]:
     def remembered(*arguments: Any) -> Any:
         memo: Memo = arguments[0].memo
         key = key_of(function, arguments)
-        entry = memo.store.recall(key) or memo.load(key, _entry_shape(function))
-        if entry and memo.holds(entry[0]):
+        # The value is decoded only once its trace is known to hold.
+        if (entry := memo.load(key, _Entry)) and memo.holds(entry[0]):
+            if type(entry[1]) is Raw:
+                value = decoder(returned_type(function)).decode(entry[1])
+                entry = memo.store.decoded[key] = (entry[0], value)
             return entry[1]
         with memo.tracing() as trace:
             value = cast("Callable[..., T]", function)(*arguments)
@@ -167,10 +211,6 @@ def _identity(function: Callable[..., Any]) -> str:
 
 
 @cache
-def _entry_shape(function: Callable[..., Any]) -> Any:
-    return tuple[Trace, returned_type(function)]  # type: ignore[misc]
-
-
 def returned_type(function: Callable[..., Any]) -> Any:
     annotation = function.__annotations__.get("return")
     if annotation is None:

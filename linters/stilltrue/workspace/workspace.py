@@ -17,7 +17,7 @@ from stilltrue.workspace.commits import Commits
 from stilltrue.workspace.file import File
 from stilltrue.workspace.git import Git
 from stilltrue.workspace.history import History
-from stilltrue.workspace.memo import Memo, Trace, fact, observed
+from stilltrue.workspace.memo import Memo, Trace, fact, following, observed
 from stilltrue.workspace.store import digest
 from stilltrue.workspace.trees import CommitTree, Tree
 
@@ -76,6 +76,11 @@ class Workspace:
             self._snapshots[commit] = Workspace(tree, self._git, memo, scope, commit)
         return self._snapshots[commit]
 
+    def remember(self) -> None:
+        """Save what makes the next run's checks of the cache quicker."""
+        for workspace in (self, *self._snapshots.values()):
+            workspace.memo.remember()
+
     # Configuration
 
     def setting(self, key: str, default: Any = None) -> Any:
@@ -108,6 +113,11 @@ class Workspace:
         """Folders that hold another repository, whose files cannot be seen."""
         return tuple(sorted(self._tree.listing.submodules))
 
+    @observed
+    def _layout(self) -> str:
+        listing = self._tree.listing
+        return "\0".join((*listing.files, "", *listing.submodules))
+
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
         index: dict[str, list[str]] = {}
@@ -123,16 +133,16 @@ class Workspace:
                 folders.add(path)
         return folders
 
-    @observed
+    @following(_layout)
     def named(self, name: str) -> tuple[str, ...]:
         """The files with this base name."""
         return tuple(sorted(self._by_name.get(_composed(name), ())))
 
-    @observed
+    @following(_layout)
     def is_folder(self, path: str) -> bool:
         return _composed(path) in self._folders
 
-    @observed
+    @following(_layout)
     def exists(self, path: str) -> bool:
         """Whether it is a file. Unlike `file`, this does not depend on the content."""
         return self._listed(path) is not None
