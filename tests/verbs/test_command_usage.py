@@ -114,7 +114,7 @@ def test_restructured_text(tmp_path):
         ("README.md", "Previously you ran:\n\n" + fenced("app gone")),
         ("README.md", "Pass `app --json`.\n"),
         ("docs/migration.md", fenced("app gone")),
-        ("tests/site/index.md", fenced("app gone")),
+        ("mkdocs/tests/site/index.md", fenced("app gone")),
     ],
 )
 def test_a_disowned_example_is_advisory(path, text, tmp_path):

@@ -309,7 +309,7 @@ def test_an_extractor_that_matches_nothing_is_a_blocker(copy, cause, tmp_path):
     files |= {"a.py": "WIRED = ()\n", "bad.py": "V = [\n", "bad.json": "{"}
     found = report(tmp_path, copy, files)
     assert found.exit_code == 2
-    assert found.blockers[0].kind == "empty-registry"
+    assert found.blockers[0].kind == "registry"
     assert cause in found.blockers[0].message
 
 

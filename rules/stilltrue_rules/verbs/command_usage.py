@@ -54,6 +54,10 @@ The values of flags, missing arguments and surplus positionals are not checked. 
 lines in scripts and comments, which a `mentions` copy of `verb-registry` can cover. Names that look
 made up, such as `foo` and `--flag`, are taken for placeholders. A command that is registered only
 under some condition counts as existing.""",
-        precision="Measured in `docs/registries.md`.",
+        precision="""\
+In the documents of 24 released programs, 8 of 2,985 claims failed, and all 8 are real. In eight
+projects that keep plans beside their manual, 31 of 36 sampled findings are. Both are
+model-labelled, and the rule was tuned on these projects. `docs/registries.md` has the method
+and the recall.""",
     ),
 )

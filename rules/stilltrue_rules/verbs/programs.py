@@ -10,7 +10,7 @@ from stilltrue_rules.verbs.scripts import Entry
 from stilltrue_rules.verbs.tree import Command
 
 _IMPORT_TIME_CALL = re.compile(r"^(?:[ \t]*@|(?:\w+ = )?)([\w.]+)[(\n]", re.MULTILINE)
-_ADDING = re.compile(r"\.(add_command|add_typer|command)\(")
+ADDING = re.compile(r"\.(add_command|add_typer|command)\(")
 _TEST = re.compile(r"(?:^|/)(?:tests?/|test_[^/]*$|conftest\.py$)")
 
 
@@ -50,7 +50,7 @@ def command_tree(workspace: Workspace, entry: Entry) -> Command | str:
 
 def _survey(workspace: Workspace, file: File) -> Iterator[Survey]:
     text = file.text
-    dotted = (*_IMPORT_TIME_CALL.findall(text), *_ADDING.findall(text))
+    dotted = (*_IMPORT_TIME_CALL.findall(text), *ADDING.findall(text))
     calls = sorted({name for call in dotted for name in call.split(".")})
     yield Survey(file.path, tuple(calls))
 

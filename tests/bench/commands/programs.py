@@ -22,7 +22,7 @@ class Program(NamedTuple):
     """Its entry point, where another project installs the script."""
 
 
-# Both sets were fixed before any of them was read. The second was first run after tuning.
+# Both sets were fixed before any of them was read. The rules were tuned on the first.
 SETS = {
     "tuned": (
         Program("argparse", "pre-commit", "4.6.2", "pre-commit"),

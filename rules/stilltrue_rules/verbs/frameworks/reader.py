@@ -13,7 +13,7 @@ from stilltrue import File, Workspace
 from stilltrue.syntax import python
 from stilltrue_rules.verbs.frameworks import argparse_model, click_model, typer_model
 from stilltrue_rules.verbs.frameworks.node import Node, Reading, Started
-from stilltrue_rules.verbs.programs import Survey
+from stilltrue_rules.verbs.programs import ADDING, Survey
 from stilltrue_rules.verbs.scripts import Entry
 from stilltrue_rules.verbs.static.interpreter import MAX_STEPS, Interpreter, TooComplexError
 from stilltrue_rules.verbs.static.values import (
@@ -143,11 +143,9 @@ class _Reader:
     def _open_for_unfollowed_functions(self) -> None:
         """A function that registers on a global group may be called from where we did not look."""
         for module in list(self._run.modules.values()):
-            tree = (
-                module.file
-                and module.file.path not in self._run.unreadable
-                and python.parse(module.file)
-            )
+            file = module.file
+            readable = file if file and file.path not in self._run.unreadable else None
+            tree = python.parse(readable) if readable and ADDING.search(readable.text) else None
             for function in tree.body if tree else ():
                 if isinstance(function, ast.FunctionDef) and function not in self._run.entered:
                     for name in _registers_on(module, function):

@@ -21,8 +21,11 @@ _WRITABLE = re.compile(r"[\w ./:{}@+-]+")
 
 def compare(registry: Registry, source: Listing, extractor: Extractor, copy: Listing) -> Claim:
     """One claim for the whole copy. What either side may hide can only be unverified."""
+    # A set of files has no line of its own to stand on.
+    noun = ", ".join(extractor.targets) if extractor.kind == "files" else "this"
+    subject = f"{registry.name}: {noun}"
     relation, size = extractor.relation, len(source.required)
-    message = f"{registry.name}: this {_AGREEMENT[relation].format(size)}"
+    message = f"{subject} {_AGREEMENT[relation].format(size)}"
     claim = Claim("ok", copy.span, str(extractor), message, basis=("source",))
     claim = replace(claim, target=source.span.path)
     origin = Related(source.span, f"the source is {registry.source}")
@@ -49,7 +52,7 @@ def compare(registry: Registry, source: Listing, extractor: Extractor, copy: Lis
         span=copy.span if missing else wrong[0].span,
         # A further fault makes it another claim, so neither `--since` nor a baseline waives it.
         text=f"{extractor}: {' '.join(sorted(name.text for name in (*missing, *wrong)))}",
-        message=f"{registry.name}: this {message}",
+        message=f"{subject} {message}",
     )
     defined = [*missing, *(known[name.text] for name in shared)][:MAX_LISTED]
     places = [Related(name.span, f"`{name.text}` is defined here") for name in defined]

@@ -46,4 +46,4 @@ def grade_copy(
 
 def _blocker(registry: Registry, role: str, extractor: Extractor, error: Exception) -> Blocker:
     message = f"the {role} of the registry `{registry.name}`, {extractor}, matches nothing: {error}"
-    return Blocker("empty-registry", message)
+    return Blocker("registry", message)

@@ -12,7 +12,7 @@ _OTHER_TIMES = re.compile(
     r"|upgrading|upgrade[-_ ]guide|deprecations|breaking|removed"
     r"|roadmap|backlog|future|planned|plans?|proposals?|proposed|rfcs?|ideas|todo|wishlist"
     r"|change ?log|what'?s[-_ ]new|out of scope|non-goals)(?![a-z])"
-    r"|(?<![a-z])(?:specs|designs?|research)(?=/)",
+    r"|(?<![a-z])(?:(?:specs|designs?|prds?|research|strategy)(?=/)|(?<=[-_])(?:design|prd)(?=\.))",
     re.IGNORECASE,
 )
 _THEN_OR_LATER = (
@@ -24,7 +24,7 @@ _THEN_OR_LATER = (
 # Before a code block, the rest would mostly describe what the command does to something else.
 _DISOWNED_BLOCK = re.compile(rf"\b(?:{_THEN_OR_LATER})\b", re.IGNORECASE)
 _DISOWNED = re.compile(
-    rf"\b(?:{_THEN_OR_LATER}|deprecated|removed in|(?:was|were|been) (?:removed|dropped|replaced)"
+    rf"\b(?:{_THEN_OR_LATER}|removed in|(?:was|were|been|and) (?:removed|dropped|replaced)"
     r"|(?:is|are) (?:now )?gone|rejected|there(?: is|'s| are) no(?=\W+`)|no such"
     r"|(?:does not|doesn't|do not|don't) exist|not (?:a valid|a command|supported|implemented))\b",
     re.IGNORECASE,
@@ -42,7 +42,7 @@ _REFUSAL = re.compile(
     r"no such (?:command|option)|unrecognized arguments|invalid choice|unknown (?:command|option)",
     re.IGNORECASE,
 )
-_TEST_INPUT = re.compile(r"(?<!docs/)(?<!doc/)(?<![^/])tests?/(?!.*readme)", re.IGNORECASE)
+_TEST_INPUT = re.compile(r"(?<!\bdocs/)(?<!\bdoc/)(?<![^/])tests?/(?!.*readme)", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z`*])|;\s|\n[ \t]*[-*] ")
 LEAD = 80
 REACH = 400

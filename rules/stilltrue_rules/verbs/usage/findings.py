@@ -9,6 +9,7 @@ from stilltrue_rules.verbs.usage.walk import Fault, Walk
 from stilltrue_rules.verbs.wording import listed
 
 LIKENESS = 0.7
+LIKENESS_OF_A_REAL_NAME = 0.85  # One that another command has is seldom a misspelling.
 
 
 def graded(invocation: Invocation, tree: Command | str) -> Iterator[Claim]:
@@ -75,9 +76,10 @@ def _advice(invocation: Invocation, root: Command, fault: Fault) -> tuple[str, s
     for depth, verb in enumerate(fault.path if fault.kind == "flag" else ()):
         if fault.path[:depth] in homes:
             return f"it goes before `{verb}`", None
+    cutoff = LIKENESS_OF_A_REAL_NAME if homes else LIKENESS
     # Dashes are left out, or every flag would resemble every other.
     by_letters = {name.lstrip("-"): name for name in fault.known}
-    guess = by_letters.get(nearest(word.lstrip("-"), by_letters, LIKENESS) or "")
+    guess = by_letters.get(nearest(word.lstrip("-"), by_letters, cutoff) or "")
     return f"the nearest is `{guess}`" if guess else "", guess
 
 

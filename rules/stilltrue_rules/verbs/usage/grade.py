@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 from msgspec.structs import replace
 
-from stilltrue import Claim, File, Workspace
+from stilltrue import Claim, File, Workspace, fact
 from stilltrue.syntax.prose import prose
 from stilltrue_rules.verbs.programs import command_tree
 from stilltrue_rules.verbs.scripts import Script, module_entry
@@ -20,26 +20,39 @@ from stilltrue_rules.verbs.usage.snippets import snippets
 _SAMPLE = re.compile(r"(?<![^/])(?:examples?|samples?|templates?|tests?|docs?)/")
 
 
-def grade_examples(workspace: Workspace, scripts: tuple[Script, ...]) -> Iterator[Claim]:
+def grade_examples(workspace: Workspace, scripts: tuple[Script, ...]) -> list[Claim]:
     """Examples are cached apart from trees, so that a change to code reads no document again."""
-    by_program: dict[str, list[Script]] = {}
-    for script in scripts:
-        by_program.setdefault(script.name, []).append(script)
-        if script.entry:
-            by_program.setdefault(f"-m {script.entry.module.partition('.')[0]}", []).append(script)
+    programs = tuple(sorted(_by_program(scripts)))
+    examples = workspace.each(_examples_in, workspace.documents(), programs)
+    return _graded(workspace, tuple(dict.fromkeys(e.span.path for e in examples)), scripts)
 
-    @cache
-    def tree(program: str, script: Script) -> Command | str:
-        return _tree_of(workspace, program, script)
 
-    for example in workspace.each(_examples_in, workspace.documents(), tuple(sorted(by_program))):
+@fact
+def _graded(
+    workspace: Workspace, paths: tuple[str, ...], scripts: tuple[Script, ...]
+) -> list[Claim]:
+    by_program = _by_program(scripts)
+    tree = cache(partial(_tree_of, workspace))
+    claims: list[Claim] = []
+    for example in workspace.each(_examples_in, paths, tuple(sorted(by_program))):
         program = example.program
         owners = by_program.get(program) or by_program[program.partition(".")[0]]
         # Where several projects install one name, a document speaks of the nearest.
         around = [script for script in owners if example.span.path.startswith(script.folder)]
         owner = max(around, key=lambda script: len(script.folder), default=owners[0])
         if around or not _SAMPLE.search(owner.folder):
-            yield from graded(example, tree(program, owner))
+            claims += graded(example, tree(program, owner))
+    return claims
+
+
+def _by_program(scripts: tuple[Script, ...]) -> dict[str, list[Script]]:
+    """Under their own names, and under `-m package`."""
+    found: dict[str, list[Script]] = {}
+    for script in scripts:
+        found.setdefault(script.name, []).append(script)
+        if script.entry:
+            found.setdefault(f"-m {script.entry.module.partition('.')[0]}", []).append(script)
+    return found
 
 
 def _examples_in(
