@@ -185,3 +185,15 @@ def test_a_path_that_we_never_had():
 def test_a_file_that_cannot_be_indexed_is_not_refuted():
     files = {"a.scm": "(define (run) 1)", "b.py": b"\0", "a.md": "a.scm::run\n\nb.py::run"}
     plain(files, finds=["a.md:1 unverified advisory", "a.md:3 unverified"])
+
+
+@pytest.mark.parametrize(
+    ("text", "finding"),
+    [
+        ("`app.py::connect` was removed.", "a.md:1 drift advisory"),
+        ("Removed:\n\n- a helper\n- `app.py::connect`", "a.md:4 drift advisory"),
+        ("Removed:\n\n- a helper\n\nCall `app.py::connect`.", "a.md:5 drift"),
+    ],
+)
+def test_a_record_of_the_removal_is_advisory(text, finding):
+    assert_rule(RULE, {"app.py": APP, "a.md": text}, {"app.py": CLIENT}, finds=[finding])

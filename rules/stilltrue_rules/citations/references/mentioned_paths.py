@@ -196,7 +196,7 @@ class _Grader:
             return False
         top = loss.path.partition("/")[0]
         is_near = top in (loss.path, "doc", "docs", self._file.path.partition("/")[0])
-        return is_near or not loss.path.endswith((".md", ".json", ".txt", ".csv"))
+        return is_near or not loss.path.endswith((".md", ".json", ".txt", ".csv", ".h"))
 
     def _spelled(self, mention: Mention, loss: _Loss, move: Move) -> str:
         written = mention.text.rstrip("/")
@@ -211,8 +211,9 @@ class _Grader:
             return is_document(path) or not renamed
         is_bare = "/" not in written.removeprefix("./").rstrip("/")
         name = written.removeprefix("./") if is_bare else posixpath.basename(written)
+        is_generic = _GENERIC.fullmatch(name) or (is_bare and name.partition(".")[0].isalpha())
         is_manual = is_document(path) and site_of(self._workspace, path) is not None
-        return is_manual and (is_bare or not renamed) and bool(_GENERIC.fullmatch(name))
+        return is_manual and (is_bare or not renamed) and bool(is_generic)
 
     def _fix(self, mention: Mention, loss: _Loss, move: Move | None, sure: bool) -> Fix | None:
         workspace, file = self._workspace, self._file

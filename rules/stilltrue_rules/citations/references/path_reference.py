@@ -63,6 +63,11 @@ Without history nothing can be drift, and in a shallow clone only what the clone
 says so in a notice. Lost definitions are looked for in the last 5,000 commits or so. Fields, \
 options, variables and dotted module names are not followed, nor is a name or a short path that \
 something else in the project also has. Code blocks are not read, nor is a path with a space.""",
-        precision="PRECISION",
+        precision="""\
+Model-labelled: in a random 50 of the 271 failing findings on rigplane-core, and in all 13 on \
+aelix-ai, each mention names something that is no longer there. 54 of those 63 stand in finished \
+plans and specifications, which `dated` would set aside. With definitions renamed at random in \
+pydantic, eslint and Django 5.2, it caught 438 of the 455 mentions of them \
+(`python -m tests.bench.references PROJECT... --seed 3 --renames 60`).""",
     ),
 )

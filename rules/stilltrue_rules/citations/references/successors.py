@@ -11,7 +11,7 @@ from stilltrue import File, UnreadableError, Workspace, fact
 
 MAX_VERSIONS = 300
 SAME_BODY = 85  # Similarity in percent.
-RELATED_BODY = 60
+RELATED_BODY = 70
 COMPARED = 4000  # Characters.
 _TOKEN = re.compile(r"\w+|[^\w\s]+")
 

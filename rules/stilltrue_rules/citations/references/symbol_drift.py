@@ -90,6 +90,8 @@ class Drift:
             return None
         if claim.verdict != "drift":
             return claim
+        if doubt := tone.says_it_is_gone(self._document, self._reference.whole):
+            return replace(claim, evidence=(doubt,), advisory=True)
         if self._is_common(pages):
             doubt = "no version of the file had it, so it may be an example or another project's"
             return replace(claim, evidence=(doubt,), advisory=True)
@@ -119,7 +121,8 @@ class Drift:
         if emigrated := self._emigrated(gone, page.path, past.commit):
             # What a file still imports can be reached through it.
             return claim if claim.verdict == "ok" else emigrated
-        if past.successor:
+        recorded = not past.certain and tone.says_it_is_gone(self._document, self._reference.whole)
+        if past.successor and not recorded:
             return self._renamed(gone, page, past.successor, past.certain)
         return claim if claim.verdict == "ok" else self._dead_end(gone, page.path)
 
@@ -178,12 +181,14 @@ class Drift:
         )
         having = (c for c, old in versions if resolve(old, reference).symbol)
         commit = None if reference.in_link else next(having, None)
-        doubt = tone.tells_of_the_past(self._document, reference.whole, renamed=False)
+        doubt = tone.says_it_is_gone(self._document, reference.whole)
+        if not reference.explicit:
+            doubt = tone.tells_of_the_past(self._document, reference.whole, renamed=False)
         return replace(
             claim,
             fix=moments.pin_fix(self._document, reference.whole.end, commit) if commit else None,
             evidence=(*claim.evidence, *filter(None, [doubt])),
-            advisory=bool(doubt) and not reference.explicit,
+            advisory=bool(doubt),
             help="name what took its place, or reword the passage",
         )
 

@@ -31,7 +31,8 @@ These findings are advisory:
 - A name that occurs in a file with no symbol index, or in one that does not parse.
 - A path or a name that never existed and reads as an example, and a data file that never existed.
 - Drift in a blog post, an announcement or a transcript.
-- `path:symbol` for something that is gone, in a sentence that tells of the past.""",
+- Something that is gone, where the passage says that it was removed; with one colon, in any \
+sentence that tells of the past.""",
         why="A name outlasts a line number, but not a rename or a move to another file.",
         example=Example(
             commits=(
@@ -51,6 +52,9 @@ that had the symbol.""",
 It does not follow inheritance, star imports or macros, so cite the file that holds the \
 definition. Symbols are indexed in Python, JavaScript, TypeScript, Go, Rust, Java, C, C++, C#, \
 Ruby and shell. Code blocks and string literals are not read, nor is a path with a space.""",
-        precision="PRECISION",
+        precision="""\
+Model-labelled: 11 of the 12 failing drift findings on rigplane-core and aelix-ai are real. The \
+other stands in a table whose header names an old commit. The 151 unverified ones, all in \
+aelix-ai, cite files of another project.""",
     ),
 )

@@ -27,6 +27,8 @@ _INTRODUCES_THE_OLD = re.compile(
     r"[\s*#/`]*\Z",
     re.IGNORECASE,
 )
+_GONE = re.compile(r"\b(?:removed|deleted|retired)\b", re.IGNORECASE)
+_IN_A_LIST = re.compile(r"$|[-*+] |\d+\. |\s")
 _CHANGE = re.compile(r"\b(?:renamed?|moved?|no longer|formerly|used to|instead of)\b", re.I)
 _EXAMPLE = re.compile(
     r"\b(?:e\.g|for (?:example|instance)|example:|such as|suppose|imagine|the form|syntax|would)\b",
@@ -71,7 +73,19 @@ def tells_of_the_past(file: File, mention: Mention, renamed: bool) -> str:
         or _PAST.search(sentence)
         or (not _POINTS.search(sentence) and _MAYBE_PAST.search(sentence))
     )
-    return f"the sentence may tell of the past: it says “{cue[1]}”" if cue else ""
+    if cue:
+        return f"the sentence may tell of the past: it says “{cue[1]}”"
+    return "" if renamed else says_it_is_gone(file, mention)
+
+
+def says_it_is_gone(file: File, mention: Mention) -> str:
+    """A doubt if the sentence, or the line that introduces its list, tells of a removal."""
+    before = file.text[max(0, mention.start - 10 * REACH) : mention.start]
+    introduction, colon, items = before.rpartition(":\n")
+    in_list = colon and all(_IN_A_LIST.match(line) for line in items.split("\n"))
+    above = introduction.rpartition("\n")[2] if in_list else ""
+    cue = _GONE.search(f"{above} {sentence_of(file, mention)}")
+    return f"the passage may record the removal: it says “{cue[0]}”" if cue else ""
 
 
 def names_too(file: File, mention: Mention, successor: str) -> str:
