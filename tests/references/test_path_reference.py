@@ -281,3 +281,11 @@ def test_a_longer_path_does_not_stand_in_for_a_full_one_unless_the_file_moved_th
     files = {"tests/src/net.py": "import net\n", "a.md": "`src/net.py`"}
     after(MOVE, files, finds=["a.md:1 drift"], fixed={"a.md": "`src/wire.py`"})
     after({**DELETE, "app/src/net.py": NET}, {"a.md": "`src/net.py`"}, finds=[], ok=1)
+
+
+@pytest.mark.parametrize(
+    ("new", "text"),
+    [("src/net/tcp.py", "See `src/net.py`."), ("src/wire.py", "Short names, such as `net.py`.")],
+)
+def test_one_part_of_a_split_and_an_example_get_no_safe_fix(new, text):
+    after({**DELETE, new: NET}, {"a.md": text}, finds=["a.md:1 drift"], fixed={"a.md": text})

@@ -222,7 +222,9 @@ class _Grader:
             return moments.pin_fix(file, mention.end, commit) if commit else None
         written, spelled = mention.text.rstrip("/"), self._spelled(mention, loss, move)
         edit = Edit(file.span(mention.start, mention.start + len(written)), spelled)
-        # A document that has both bare names may be telling them apart.
-        contrasted = "/" not in written and f"`{spelled}`" in file.text
-        safe = sure and move.certain and not contrasted and tone.can_be_rewritten(file, mention)
+        # In an example, or set against the new one, a bare name may matter for its spelling.
+        literal = "/" not in written and (
+            f"`{spelled}`" in file.text or tone.reads_as_example(file, mention)
+        )
+        safe = sure and move.certain and not literal and tone.can_be_rewritten(file, mention)
         return Fix(f"change it to `{spelled}`", (edit,), safe)

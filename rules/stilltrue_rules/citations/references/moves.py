@@ -41,6 +41,9 @@ def _went_whole(workspace: Workspace, old: str, new: str) -> bool:
     first = next(births, None) or workspace.file(new)
     if not first or first.digest.startswith("unreadable") or not last.data.strip():
         return False
+    package, part = posixpath.split(posixpath.splitext(new)[0])
+    if posixpath.basename(package) == posixpath.basename(posixpath.splitext(old)[0]) != part:
+        return part in ("__init__", "index", "mod", "README", "_index")
     same_name = posixpath.basename(old) == posixpath.basename(new)
     return same_name or len(first.data) >= WHOLE * len(last.data)
 
