@@ -42,9 +42,12 @@ class Checkout(Scratch):
         repository, commit = REPOSITORIES[name]
         self.git("clone", "--shared", "--no-checkout", str(find_clone(clones, repository)), ".")
         self.git("checkout", "-B", "bench", commit)
-        sources = self.git("ls-files", "src/*.py").split("\n")
+        sources = [path for path in self.ending(".py") if path.startswith("src/")]
         self._sources = cycle(random.Random(0).sample(sources, len(sources)))
         time.sleep(SETTLING_SECONDS)
+
+    def ending(self, suffix):
+        return [path for path in self.git("ls-files").split("\n") if path.endswith(suffix)]
 
     def edit(self):
         path = next(self._sources)
@@ -74,7 +77,7 @@ def header(*cells):
 def linecite(rivals, repo):
     config = repo.root.parent / "linecite.toml"
     config.write_text(f'code_root = {json.dumps(str(repo.root))}\ndocs = ["*.md"]\n')
-    documents = [repo.root / path for path in repo.git("ls-files", "*.md").split("\n")]
+    documents = [repo.root / path for path in repo.ending(".md")]
     return timed(repo.root, (rivals / "linecite", "audit", "--config", config, *documents), runs=5)
 
 
