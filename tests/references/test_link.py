@@ -276,3 +276,10 @@ def test_external_covers_only_what_we_never_had():
         {"up/b.md": None},
         finds=["a.md:1 drift external", "a.md:2 drift"],
     )
+
+
+def test_a_page_that_became_two_copies_has_no_safe_fix():
+    split = {"guide.md": None, "eu/guide.md": PAGE, "us/guide.md": PAGE}
+    first = {"guide.md": PAGE, "a.md": "[a](guide.md)"}
+    (result,) = assert_rule(RULE, first, split, finds=["a.md:1 drift"]).results
+    assert not result.claim.fix.safe

@@ -289,3 +289,33 @@ def test_a_longer_path_does_not_stand_in_for_a_full_one_unless_the_file_moved_th
 )
 def test_one_part_of_a_split_and_an_example_get_no_safe_fix(new, text):
     after({**DELETE, new: NET}, {"a.md": text}, finds=["a.md:1 drift"], fixed={"a.md": text})
+
+
+@pytest.mark.parametrize("committed", [True, False])
+@pytest.mark.parametrize(
+    ("written", "copy", "safe"),
+    [
+        ("src/net.py", NET, False),
+        ("src/", NET, False),
+        ("src/net.py", "import os\n", True),
+        ("src/", "import os\n", True),
+    ],
+)
+def test_a_file_that_became_two_copies_has_no_safe_fix(written, copy, safe, committed):
+    first = {"src/net.py": NET, "a.md": f"See `{written}`."}
+    split = {"src/net.py": None, "eu/net.py": NET, "us/net.py": copy}
+    commits, edits = ((first, split), None) if committed else ((first,), split)
+    report = assert_rule(RULE, *commits, uncommitted=edits, finds=["a.md:1 drift"])
+    assert report.results[0].claim.fix.safe is safe
+
+
+def test_copies_that_were_each_edited_and_then_moved_have_no_safe_fix():
+    eu, us = (f"{NET}REGION = {region!r}\n" for region in ("eu", "us"))
+    report = assert_rule(
+        RULE,
+        {"src/net.py": NET, "a.md": "See `src/net.py`."},
+        {"src/net.py": None, "eu/net.py": eu, "us/net.py": us},
+        {"eu/net.py": None, "us/net.py": None, "lib/eu.py": eu, "lib/us.py": us},
+        finds=["a.md:1 drift"],
+    )
+    assert not report.results[0].claim.fix.safe

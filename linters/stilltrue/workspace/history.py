@@ -261,16 +261,54 @@ class History:
             raise MissingHistoryError(PARTIAL_CLONE) from error
         return dict(zip(fields[1::3], fields[2::3], strict=False))
 
-    def _moved_in_working_tree(self, old: File) -> str | None:
-        from rapidfuzz.distance import Indel
+    def is_rename_unique(self, path: str) -> bool:
+        """False if a step of `renamed(path)` chose among copies, as git does without saying so."""
+        today, seen = self.renamed(path), set()
+        while today and path != today and path not in seen:
+            seen.add(path)
+            if blobs := self.committed(path):
+                added = filter(None, map(self._workspace.file, self.appeared()))
+                return _stands_out(self.version(path, blobs[0]), today, list(added))
+            deletion = next(change for change in self.changes(path) if not change.blob)
+            if not self._was_unique(deletion.commit, path, deletion.before[0]):
+                return False
+            path = self.renames(deletion.commit)[path]
+        return True
 
+    @fact
+    def _was_unique(self, commit: str, path: str, blob: str) -> bool:
+        added = [self.version(*pair) for pair in self._added(commit).items()]
+        return _stands_out(self.version(path, blob), self.renames(commit)[path], added)
+
+    @fact
+    def _added(self, commit: str) -> dict[str, str]:
+        log = self._log
+        changes = ((p, c) for p in self.changed_by(commit) for c in log.changes(log.files[p]))
+        return {path: c.blob for path, c in changes if c.commit == commit and not c.before}
+
+    def _moved_in_working_tree(self, old: File) -> str | None:
         suffix = posixpath.splitext(old.path)[1]
         candidates = (self._workspace.file(p) for p in self.appeared() if p.endswith(suffix))
-        lines = old.data.splitlines()
-        scores = [
-            (Indel.normalized_similarity(lines, new.data.splitlines()), new.path)
-            for new in candidates
-            if new and not new.digest.startswith("unreadable")
-        ]
+        scores = [(_likeness(old, new), new.path) for new in candidates if new]
         score, path = max(scores, default=(0, ""))
         return path if score >= RENAME_SIMILARITY else None
+
+
+def _likeness(old: File, new: File) -> float:
+    from rapidfuzz.distance import Indel
+
+    if new.digest.startswith("unreadable"):
+        return 0
+    return Indel.normalized_similarity(old.data.splitlines(), new.data.splitlines())
+
+
+def _stands_out(old: File, chosen: str, added: list[File]) -> bool:
+    """Whether each twin or namesake of the chosen file differs over twice as much from the old."""
+    new = next((file for file in added if file.path == chosen), old)
+    name = posixpath.basename(chosen)
+    others = [file for file in added if file.path != chosen]
+    rivals = (f for f in others if f.digest == new.digest or posixpath.basename(f.path) == name)
+    return all(
+        _likeness(old, rival) < max(2 * _likeness(old, new) - 1, RENAME_SIMILARITY)
+        for rival in rivals
+    )

@@ -22,7 +22,7 @@ def moved(workspace: Workspace, path: str) -> Move | None:
     if not history.changes(path):
         return _moved_folder(workspace, path)
     if new := history.renamed(path):
-        return Move(new, _went_whole(workspace, path, new))
+        return Move(new, _went_whole(workspace, path, new) and history.is_rename_unique(path))
     stem = posixpath.splitext(path)[0]
     if workspace.is_folder(stem):  # A module that grew into a package.
         return Move(stem, False)
@@ -52,13 +52,14 @@ def _moved_folder(workspace: Workspace, folder: str) -> Move | None:
     """Where the files that were last to leave it went."""
     history = workspace.history
     files = sorted(history.ever_under(folder), key=lambda path: last_seen(workspace, path))
+    moves = {old: new for old in files[-FOLLOWED_FILES:] if (new := history.renamed(old))}
     homes = [
         new.removesuffix(inner) if new.endswith(inner := old.removeprefix(folder)) else ""
-        for old in files[-FOLLOWED_FILES:]
-        if (new := history.renamed(old))
+        for old, new in moves.items()
     ]
     home = max(sorted(homes), key=homes.count, default="")
-    return Move(home, homes.count(home) == len(homes)) if home else None
+    agreed = homes.count(home) == len(homes) and any(map(history.is_rename_unique, moves))
+    return Move(home, agreed) if home else None
 
 
 def last_seen(workspace: Workspace, path: str) -> tuple[bool, int, str]:
