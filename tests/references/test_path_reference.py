@@ -319,3 +319,24 @@ def test_copies_that_were_each_edited_and_then_moved_have_no_safe_fix():
         finds=["a.md:1 drift"],
     )
     assert not report.results[0].claim.fix.safe
+
+
+def test_equal_stubs_are_no_sure_rename():
+    stub = "def start_server():\n    raise NotImplementedError\n"
+    then = {"a.py": stub.replace("start_server", "delete_account")}
+    first = {"a.py": stub, "a.md": "Use `start_server`."}
+    (result,) = assert_rule(RULE, first, then, finds=["a.md:1 drift"]).results
+    assert not result.claim.fix.safe
+
+
+def test_a_name_beside_a_pinned_citation_is_not_renamed():
+    text = {"a.md": "`open_socket` (`src/net.py:1@1234abc`) connects."}
+    after(RENAME, text, finds=["a.md:1 drift advisory"], fixed=text, unsafe=True)
+
+
+@pytest.mark.parametrize("text", ["`{}` (`src/net.py:1`) opens.", "`src/net.py:1`\n(`{}`) opens."])
+def test_a_renamed_name_is_not_also_pinned_to_before_its_rename(repo, text):
+    repo.commit({"src/net.py": NET, "a.md": text.format("open_socket")})
+    repo.commit({"src/net.py": NET.replace("open_socket", "dial_host")})
+    assert repo.run("check", "--fix", "--unsafe-fixes").returncode == 0
+    assert repo.read("a.md") == text.format("dial_host")

@@ -197,3 +197,39 @@ def test_a_file_that_cannot_be_indexed_is_not_refuted():
 )
 def test_a_record_of_the_removal_is_advisory(text, finding):
     assert_rule(RULE, {"app.py": APP, "a.md": text}, {"app.py": CLIENT}, finds=[finding])
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "safe"),
+    [
+        ("a.py", "def start():\n    raise NotImplementedError\n", False),
+        ("a.py", "def start(\n    port: int,\n) -> None:\n    pass\n", False),
+        ("a.py", "def start(port): ...\n", False),
+        ("a.go", "package a\nfunc start(ctx Context) error {\n\treturn nil\n}\n", False),
+        ("a.ts", 'function start(): void { throw new Error("to do"); }\n', False),
+        ("a.rb", "def start\n  nil\nend\n", False),
+        ("a.py", "def start():\n    if listen():\n        pass\n", True),
+        ("a.go", "package a\nfunc start() error { return listen() }\n", True),
+    ],
+)
+def test_equal_stubs_are_no_sure_rename(path, code, safe):
+    first, then = {path: code, "a.md": f"`{path}::start`"}, {path: code.replace("start", "erase")}
+    (result,) = assert_rule(RULE, first, then, finds=["a.md:1 drift"]).results
+    assert result.claim.fix.safe is safe
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"), [("Client.connect", "connect"), ("Client::sendd", "Client::send")]
+)
+def test_a_wrong_owner_or_spelling_is_corrected(written, meant):
+    fixed = {"a.md": f"`app.py::{meant}`"}
+    plain({"a.md": f"`app.py::{written}`"}, finds=["a.md:1 drift"], fixed=fixed, unsafe=True)
+
+
+def test_a_column_is_graded_at_the_commit_in_its_header(repo):
+    repo.commit({"app.py": APP})
+    commit = repo.git("rev-parse", "--short", "HEAD").strip()
+    table = f"| At `{commit}` | Today |\n|---|---|\n| `app.py::connect` | `app.py::connect` |\n"
+    repo.commit({"app.py": CLIENT, "a.md": f"{table}| `app.py::never` | |\n"})
+    verdicts = [result.claim.verdict for result in run_rule(RULE, repo.root).results]
+    assert verdicts == ["ok", "drift", "drift"]

@@ -7,19 +7,26 @@ from stilltrue.model.claim import Edit
 from stilltrue.model.report import Result
 from stilltrue.workspace.file import File
 
+NEAR = range(-2, 3)  # The lines over which a sentence may be wrapped.
+
 
 def choose_fixes(
     results: Iterable[Result], unsafe: bool, may_rewrite: Callable[[str], bool]
 ) -> tuple[dict[str, list[Edit]], int]:
     """The edits to make in each file, and how many findings they fix.
 
-    A fix that overlaps an earlier one waits for the next pass.
+    A fix that overlaps an earlier one waits for the next pass. So does an unsafe fix near another
+    rule's: that one may be enough, and the two together may say something false.
     """
     chosen: dict[str, list[Edit]] = {}
+    editors: dict[tuple[str, int], str] = {}
     count = 0
-    for result in results:
+    for result in sorted(results, key=lambda r: not (r.claim.fix and r.claim.fix.safe)):
         fix = result.claim.fix
         if not fix or result.waived not in (None, "advisory") or not (fix.safe or unsafe):
+            continue
+        near = ((e.span.path, e.span.line + step) for e in fix.edits for step in NEAR)
+        if not fix.safe and any(editors.get(line, result.rule) != result.rule for line in near):
             continue
         edits = [edit for edit in fix.edits if edit not in chosen.get(edit.span.path, ())]
         if all(
@@ -30,6 +37,7 @@ def choose_fixes(
             count += 1
             for edit in edits:
                 chosen.setdefault(edit.span.path, []).append(edit)
+                editors.setdefault((edit.span.path, edit.span.line), result.rule)
     return chosen, count
 
 

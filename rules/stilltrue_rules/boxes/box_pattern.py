@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from stilltrue import Claim, Docs, Example, File, Related, Rule, Span, Workspace
 from stilltrue_rules.boxes.scanner import ANY_MARK
-from stilltrue_rules.nodes.testfiles import is_test
+from stilltrue_rules.testfiles import is_test
 
 # The brackets of a box at the start of a string, after a list marker, or in a regex.
 _MAY_RECOGNISE = re.compile(

@@ -11,7 +11,7 @@ from stilltrue_rules.nodes.bundle import bundles
 from stilltrue_rules.nodes.change import Change, changed_files
 from stilltrue_rules.nodes.floor import FLOORS
 from stilltrue_rules.nodes.node import Node
-from stilltrue_rules.nodes.testfiles import is_test
+from stilltrue_rules.testfiles import is_test
 
 MAX_DIRECT_FILES = 3
 

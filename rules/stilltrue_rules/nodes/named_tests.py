@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from stilltrue import File, UnreadableError, Workspace, fact
-from stilltrue_rules.nodes.testfiles import is_test
+from stilltrue_rules.testfiles import is_test
 
 _SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".rb", ".bats")
 _COMPILED = (".go", ".rs", ".java", ".kt", ".cs", ".c", ".cc", ".cpp", ".swift", ".php", ".sh")

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from stilltrue import File, UnreadableError, Workspace, fact
+from stilltrue_rules.testfiles import is_test
 from stilltrue_rules.verbs.scripts import Entry
 from stilltrue_rules.verbs.tree import Command
 
 _IMPORT_TIME_CALL = re.compile(r"^(?:[ \t]*@|(?:\w+ = )?)([\w.]+)[(\n]", re.MULTILINE)
 ADDING = re.compile(r"\.(add_command|add_typer|command)\(")
-_TEST = re.compile(r"(?:^|/)(?:tests?/|test_[^/]*$|conftest\.py$)")
 
 
 class Survey(Struct, frozen=True, array_like=True):
@@ -37,7 +37,7 @@ def _package_files(workspace: Workspace, entry: Entry) -> list[str]:
         if path.startswith(prefix)
         and path.endswith(".py")
         and (inside or "/" not in path[len(prefix) :])
-        and not _TEST.search(path[len(prefix) :])
+        and not is_test(path[len(prefix) :])
     ]
 
 

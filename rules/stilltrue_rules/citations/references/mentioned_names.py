@@ -22,9 +22,10 @@ from stilltrue_rules.citations.references.definitions import parts_of
 from stilltrue_rules.citations.references.lost_names import Loss
 from stilltrue_rules.citations.references.mentions import Mention, Spoken, names_in
 from stilltrue_rules.citations.references.successors import Entry, replacement
+from stilltrue_rules.testfiles import is_test
 
 MAX_BODY = 60  # Lines.
-_TESTS = re.compile(r"(?:^|/)_*(?:tests?|testing|spec|examples?|bench\w*)_*/|[._]test\.|/test_")
+_BESIDE_THE_PRODUCT = re.compile(r"(?:^|/)_*(?:testing|examples?|bench\w*)_*/")
 
 
 class _Heir(Struct, frozen=True):
@@ -50,12 +51,16 @@ def graded_names(workspace: Workspace, file: File, losses: Sequence[Loss]) -> It
 
 def _may_mean(file: File, mention: Mention, loss: Loss) -> bool:
     """A test's helper is not what a manual means, and a short word needs more than backticks."""
-    if _TESTS.search(loss.path) and not _TESTS.search(file.path):
+    if _is_auxiliary(loss.path) and not _is_auxiliary(file.path):
         return loss.name.lower().startswith("test")
     parts = parts_of(mention.text)
     if parts.index(loss.name) > 1 and (module := parts[parts.index(loss.name) - 1]).islower():
         return module in loss.path or parts[0] in loss.path  # Or else it is another package's.
     return len(loss.name) > 3 or len(parts) > 1 or file.text.startswith("(", mention.end)
+
+
+def _is_auxiliary(path: str) -> bool:
+    return is_test(path) or bool(_BESIDE_THE_PRODUCT.search(path))
 
 
 def _is_stale(workspace: Workspace, file: File, loss: Loss) -> bool:
@@ -94,6 +99,8 @@ def _gone(workspace: Workspace, file: File, mention: Mention, loss: Loss) -> Cla
     doubt = both or tone.tells_of_the_past(file, mention, renamed)
     if not renamed and tone.is_defined_in_a_sample(file, loss.name):
         doubt = "a sample in this file defines it"
+    if pinned := tone.is_beside_a_pin(file, mention):
+        doubt = "the sentence cites an earlier commit"
     evidence = f"{loss.path} defined it until {moments.named(loss.commit)}, and no file does now"
     lingering = loss.lingers_in and f"{loss.lingers_in} still uses the old name"
     sure = not (doubt or lingering)
@@ -108,7 +115,7 @@ def _gone(workspace: Workspace, file: File, mention: Mention, loss: Loss) -> Cla
         basis=("history",),
         advisory=bool(doubt),
         target=heir.path if heir else "",
-        fix=fix,
+        fix=None if pinned else fix,
         help="" if heir else "name what took its place, or reword the passage",
     )
 

@@ -1,7 +1,9 @@
 """The commit that a reference speaks of, and whether it was written while its subject existed."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -13,6 +15,9 @@ from stilltrue_rules.citations.references.successors import earlier_paths
 SHORT_ID = 10
 A_MERGE = "a merge"
 """Stands for the commit where a merge took one side's tree, which the log does not list."""
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
+_UNDER_HEADER = re.compile(r"[ |:]*-[ |:-]*")
+_COMMIT = re.compile(r"\b[0-9a-f]{7,64}\b")
 
 
 def as_of(file: File) -> str:
@@ -23,6 +28,17 @@ def as_of(file: File) -> str:
 @fact
 def _marked_revision(file: File) -> str:
     return next((marker.argument for marker in markers(file) if marker.verb == "as-of"), "")
+
+
+def heading_commit(workspace: Workspace, file: File, mention: Mention) -> str | None:
+    """The commit that the header of a table's column names, as in "Source at 727b9ef"."""
+    span = file.span(mention.start, mention.end)
+    rows = list(takewhile(lambda line: "|" in line, reversed(file.lines[: span.line])))
+    if len(rows) < 3 or not _UNDER_HEADER.fullmatch(rows[-2]):
+        return None
+    column = len(_CELL_BORDER.findall(rows[0][: span.column - 1]))
+    header = "".join(_CELL_BORDER.split(rows[-1])[column : column + 1])
+    return next(filter(None, map(workspace.history.resolve, _COMMIT.findall(header))), None)
 
 
 def is_live(workspace: Workspace, file: File) -> bool:

@@ -7,13 +7,19 @@ from itertools import islice
 
 from msgspec import Struct
 
-from stilltrue import File, UnreadableError, Workspace, fact
+from stilltrue import File, UnreadableError, Workspace, fact, is_document
 
 MAX_VERSIONS = 300
 SAME_BODY = 85  # Similarity in percent.
 RELATED_BODY = 70
 COMPARED = 4000  # Characters.
 _TOKEN = re.compile(r"\w+|[^\w\s]+")
+_SIGNATURE = re.compile(r"\A(?:.*?[:{]\n|[^\n{]*\{|.*?(?:\):|=>?|\n))", re.DOTALL)
+_BOILERPLATE = re.compile(
+    r"\b(?:raise|throw|panic|todo|unimplemented)\b.*|\W|\b(?:pass|return|end|self|this|ok"
+    r"|nil|null|nullptr|none|undefined|true|false|[01]|notimplemented)\b",
+    re.IGNORECASE,
+)
 
 
 class Entry(Struct, frozen=True):
@@ -92,7 +98,7 @@ def _followed(
 
 
 def replacement(old: File, new: File, entry: Entry, outline: Outline) -> tuple[str, bool]:
-    """The new name with the most similar body; certain if it also stands in the same place."""
+    """The new name with the most similar body; certain if it is no stub, and in the same place."""
     from rapidfuzz import fuzz
 
     before, after = outline(old), outline(new)
@@ -110,7 +116,7 @@ def replacement(old: File, new: File, entry: Entry, outline: Outline) -> tuple[s
     ]
     score, same_place, name = max(scored, default=(0, False, ""))
     if score >= SAME_BODY and same_place:
-        return name, True
+        return name, not _is_stub(old, entry)
     return (name if score >= RELATED_BODY and body else ""), False
 
 
@@ -118,6 +124,12 @@ def _body(file: File, entry: Entry, changed: set[str]) -> str:
     """Without the names that the same commit changed, which would blur the likeness."""
     text = " ".join(file.lines[entry.start - 1 : entry.end])[:COMPARED]
     return " ".join(word for word in _TOKEN.findall(text) if word not in changed)
+
+
+def _is_stub(file: File, entry: Entry) -> bool:
+    """Whether unrelated definitions could have the same body."""
+    text = "\n".join(file.lines[entry.start - 1 : entry.end])[:COMPARED]
+    return not is_document(file.path) and not _BOILERPLATE.sub("", _SIGNATURE.sub("", text))
 
 
 def _place(entries: Sequence[Entry], entry: Entry, kept: set[str]) -> tuple[str, int]:

@@ -132,7 +132,7 @@ class Drift:
         if len(parts) > 1 and (other := matching(known, parts[-1:])):
             return self._renamed(claim, page, other.qualified, safe=False)
         if near := nearest(parts[-1], {symbol.name for symbol in known}, 0.8):
-            return self._renamed(claim, page, near, safe=False)
+            return self._renamed(claim, page, ".".join([*parts[:-1], near]), safe=False)
         return replace(claim, help="name a symbol that the file defines, or the file that has it")
 
     def _renamed(self, claim: Claim, page: File, successor: str, safe: bool) -> Claim:
@@ -192,17 +192,15 @@ class Drift:
             help="name what took its place, or reword the passage",
         )
 
-    def _fix(self, written: Mention, text: str, safe: bool) -> Fix:
+    def _fix(self, written: Mention, text: str, safe: bool) -> Fix | None:
         edit = Edit(self._document.span(written.start, written.end), text)
-        return Fix(f"change it to `{text}`", (edit,), safe)
+        return Fix(f"change it to `{text}`", (edit,), safe) if text != written.text else None
 
 
 def _in_style(written: str, qualified: str) -> str:
     """A qualified name with as many parts as `written` has, and with its separators."""
     old, new = parts_of(written), parts_of(qualified)
     joiner = written[len(old[0]) : written.index(old[1], len(old[0]))] if len(old) > 1 else ""
-    if len(new) == 1:
-        return written.removesuffix(old[-1]) + new[0]
     return joiner.join(new[-len(old) :])
 
 

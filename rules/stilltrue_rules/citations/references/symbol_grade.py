@@ -55,7 +55,10 @@ class _Grader:
                 if not commit:
                     return moments.unknown_pin(self._workspace, claim, pin)
                 return self._at(commit, reference, claim)
-            return self._live(reference, claim)
+            live = self._live(reference, claim)
+            if live and live.verdict == "drift":
+                return self._under_its_header(reference, claim) or live
+            return live
         except UnreadableError as error:
             return replace(claim, message=str(error), help="repair that file first")
         except MissingHistoryError:
@@ -79,6 +82,11 @@ class _Grader:
         if graded.verdict == "ok" and (graded.cited or len(pages) > 1):
             return graded
         return drift.of_symbol(pages, graded)
+
+    def _under_its_header(self, reference: Reference, claim: Claim) -> Claim | None:
+        commit = moments.heading_commit(self._workspace, self._file, reference.whole)
+        then = self._at(commit, reference, claim) if commit else None
+        return then if then and then.verdict == "ok" else None
 
     def _candidates(self, workspace: Workspace, reference: Reference) -> list[File]:
         written, document = reference.path.text, self._file.path

@@ -23,7 +23,8 @@ path may be full, short or relative; if it fits several files, one of them must 
 `path:symbol`, with one colon, is a claim only if it resolves or once did.
 
 `path::symbol@commit`, and a document marked `as-of`, are graded at that commit. In a dated \
-document, a reference is ok if it resolved in the commit that wrote it. A path that no commit had \
+document, a reference is ok if it resolved in the commit that wrote it, and in a table, if it \
+resolved in a commit that its column's header names. A path that no commit had \
 is unverified, and `[[external]]` can waive it.
 
 These findings are advisory:
@@ -46,15 +47,15 @@ sentence that tells of the past.""",
         ),
         fixes="""\
 Safe: following a renamed file, a definition that moved to one other file, or one that was renamed \
-in place with nearly the same body. Unsafe: a similar name, and pinning the reference to a commit \
-that had the symbol.""",
+in place with nearly the same body, unless that is a stub. Unsafe: a similar name, and pinning \
+the reference to a commit that had the symbol.""",
         blind_spots="""\
 It does not follow inheritance, star imports or macros, so cite the file that holds the \
 definition. Symbols are indexed in Python, JavaScript, TypeScript, Go, Rust, Java, C, C++, C#, \
 Ruby and shell. Code blocks and string literals are not read, nor is a path with a space.""",
         precision="""\
-Model-labelled: 11 of the 12 failing drift findings on rigplane-core and aelix-ai are real. The \
-other stands in a table whose header names an old commit. The 151 unverified ones, all in \
+Model-labelled: all 11 failing drift findings on rigplane-core and aelix-ai are real; the rule was \
+developed on those two. The 151 unverified ones, all in \
 aelix-ai, cite files of another project.""",
     ),
 )

@@ -28,6 +28,7 @@ _INTRODUCES_THE_OLD = re.compile(
     re.IGNORECASE,
 )
 _GONE = re.compile(r"\b(?:removed|deleted|retired)\b", re.IGNORECASE)
+_PINNED = re.compile(r"[\w)]@[0-9a-f]{7,64}\b")
 _IN_A_LIST = re.compile(r"$|[-*+] |\d+\. |\s")
 _CHANGE = re.compile(r"\b(?:renamed?|moved?|no longer|formerly|used to|instead of)\b", re.I)
 _EXAMPLE = re.compile(
@@ -53,10 +54,18 @@ _TEST_INPUT = re.compile(r"(?:^|/)(?:_*tests?_*|testing|testsuite|e2e)/.+/(?!REA
 
 def sentence_of(file: File, mention: Mention) -> str:
     """The words around the mention, without the names in backticks."""
-    text = file.text
-    before = _BREAK.split(text[max(0, mention.start - REACH) : mention.start])[-1]
-    after = _BREAK.split(text[mention.end : mention.end + REACH])[0]
-    return " ".join(_CODE.sub("", f"{before}_{after}").replace("#", " ").split())
+    return " ".join(_CODE.sub("", _around(file, mention)).replace("#", " ").split())
+
+
+def _around(file: File, mention: Mention) -> str:
+    before = _BREAK.split(file.text[max(0, mention.start - REACH) : mention.start])[-1]
+    after = _BREAK.split(file.text[mention.end : mention.end + REACH])[0]
+    return f"{before}_{after}"
+
+
+def is_beside_a_pin(file: File, mention: Mention) -> bool:
+    """Whether its sentence cites an old commit, in which today's name would be wrong."""
+    return bool(_PINNED.search(_around(file, mention)))
 
 
 def tells_of_the_past(file: File, mention: Mention, renamed: bool) -> str:

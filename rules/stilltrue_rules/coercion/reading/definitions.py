@@ -29,6 +29,7 @@ from stilltrue_rules.coercion.reading.statements import Definition, Statements
 from stilltrue_rules.coercion.reading.values import Values
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
+# Narrower than `is_test`: helpers in a folder of tests are read, since their arguments vary.
 _TEST_FILE = re.compile(r"(?:^|/)test_[^/]*$|_test\.py$")
 _DATA_SUFFIX = re.compile(r"""\.(?:ya?ml|toml|md)(?=["'])""")
 _STEM = re.compile(r"[\w.*-]*\Z")
