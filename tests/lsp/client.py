@@ -4,6 +4,7 @@ import json
 import queue
 import subprocess
 import threading
+import time
 from pathlib import Path
 
 from tests.conftest import COMMAND
@@ -43,11 +44,19 @@ class Editor:
     def __exit__(self, *_):
         with self.process:
             try:
-                self.request("shutdown", None)
-                self.notify("exit", None)
-                self.process.wait(PATIENCE)
+                if self.process.returncode is None:
+                    self.shut_down()
             finally:
                 self.process.kill()
+
+    def shut_down(self, linger=0):
+        self.request("shutdown", None)
+        time.sleep(linger)
+        self.notify("exit", None)
+        self.process.wait(PATIENCE)
+
+    def unread(self):
+        return [message for message in self._inbox.queue if message]
 
     def _read(self):
         stream = self.process.stdout

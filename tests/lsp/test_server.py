@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from tests.conftest import Repo
-from tests.lsp.client import applied, covered
+from tests.lsp.client import Editor, applied, covered
 from tests.lsp.sample import CODE, FILES, GUIDE, MOVED, ON_CITATION, REPAIRED
 
 ERROR, WARNING, INFORMATION, HINT = 1, 2, 3, 4
@@ -223,6 +223,15 @@ def test_a_plugin_that_prints_does_not_corrupt_the_protocol(cited, start, tmp_pa
     editor = start("--plugin", plugin)
     editor.open("guide.md")
     assert summary(editor, "guide.md") == [(ERROR, "loud")]
+
+
+def test_nothing_is_published_after_a_shutdown(cited):
+    with Editor(cited.root, env=cited.environment()) as editor:
+        editor.open("shop/cart.py")
+        editor.type("shop/cart.py", MOVED, wait=False)
+        editor.shut_down(linger=0.5)
+    assert "result" in editor.received[-1]
+    assert editor.unread() == []
 
 
 def test_the_server_and_the_format_agree(cited, start):

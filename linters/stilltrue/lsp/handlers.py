@@ -49,6 +49,10 @@ def _initialized(ls: Server, params: lsp.InitializedParams) -> None:
     ls.reload()
 
 
+def _shutdown(ls: Server, params: None) -> None:
+    ls.cancel_work()
+
+
 def _folders_changed(ls: Server, params: lsp.DidChangeWorkspaceFoldersParams) -> None:
     for folder in _folders(added.uri for added in params.event.added):
         ls.sessions.add_folder(folder)
@@ -124,6 +128,7 @@ def _show(ls: Server, location: lsp.Location) -> None:
 
 _HANDLERS: dict[str, Callable[..., Any]] = {
     lsp.INITIALIZED: _initialized,
+    lsp.SHUTDOWN: _shutdown,
     lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: _folders_changed,
     lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES: _files_changed,
     lsp.TEXT_DOCUMENT_DID_OPEN: _opened,

@@ -90,6 +90,10 @@ class Server(LanguageServer):
             if publisher := self._publishers.pop(session, None):
                 publisher.publish({}, {})
 
+    def cancel_work(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+
     def _after(self, seconds: float, work: Callable[[], None]) -> None:
         """There is one timer, so new work postpones the rest."""
 
@@ -101,8 +105,7 @@ class Server(LanguageServer):
                 message = f"stilltrue: internal error: {error!r}"
                 self.window_show_message(lsp.ShowMessageParams(lsp.MessageType.Error, message))
 
-        if self._timer:
-            self._timer.cancel()
+        self.cancel_work()
         self._timer = asyncio.get_running_loop().call_later(seconds, attempt)
 
     def _rest(self) -> None:

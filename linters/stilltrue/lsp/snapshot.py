@@ -21,10 +21,11 @@ class Snapshot:
     def __init__(self, run: Run, uri: Callable[[str], str]) -> None:
         self.report = run.report
         self.workspace = run.workspace
+        # Not a method: that would form a cycle, and keep every keystroke's results in memory.
+        self.file: Callable[[str], File | None] = (
+            run.workspace.file if run.workspace else lambda path: None
+        )
         self.translator = Translator(self.file, uri)
-
-    def file(self, path: str) -> File | None:
-        return self.workspace.file(path) if self.workspace else None
 
     def may_rewrite(self, path: str) -> bool:
         return self.workspace is not None and self.workspace.may_rewrite(path)
