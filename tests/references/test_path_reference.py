@@ -340,3 +340,12 @@ def test_a_renamed_name_is_not_also_pinned_to_before_its_rename(repo, text):
     repo.commit({"src/net.py": NET.replace("open_socket", "dial_host")})
     assert repo.run("check", "--fix", "--unsafe-fixes").returncode == 0
     assert repo.read("a.md") == text.format("dial_host")
+
+
+def test_a_loss_is_found_from_the_cache_after_each_further_commit(repo):
+    repo.commit({"src/net.py": NET, "a.md": "Call `open_socket`."})
+    repo.commit(RENAME)
+    for count in range(6):
+        repo.commit({"b.py" if count % 2 else "b.md": f"# {count}\n"})
+        (result,) = run_rule(RULE, repo.root).results
+        assert result.claim.message == "`open_socket` is now `dial`"

@@ -233,3 +233,19 @@ def test_a_column_is_graded_at_the_commit_in_its_header(repo):
     repo.commit({"app.py": CLIENT, "a.md": f"{table}| `app.py::never` | |\n"})
     verdicts = [result.claim.verdict for result in run_rule(RULE, repo.root).results]
     assert verdicts == ["ok", "drift", "drift"]
+
+
+@pytest.mark.parametrize(
+    ("code", "was_defined"),
+    [
+        ("def f():\n    pass\nif DEBUG:\n    port = 1\n", True),
+        ("def f():\n    class A:\n        port: int\n", True),
+        ("class A:\n    def f(\n        self,\n    ):\n        self.port = 1\n", True),
+        ("def f():\n    def port(): ...\n", True),
+        ("def f(\n    a,\n):\n    if a:\n        port = 1\n", False),
+        ("def f(port=1): ...\n", False),
+    ],
+)
+def test_a_lost_name_is_a_claim_unless_it_was_local(code, was_defined):
+    first = {"a.py": code, "b.py": "def g(): ...", "a.md": "`a.py:port` `b.py:g`"}
+    assert_rule(RULE, first, {"a.py": "import os\n"}, finds=["a.md:1 drift"] * was_defined)

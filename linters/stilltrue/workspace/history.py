@@ -141,6 +141,13 @@ class History:
             self._changes[entries] = self._log.changes(entries)
         return self._changes[entries]
 
+    def in_order(self) -> list[str]:
+        """The commits that changed any file, each after its ancestors."""
+        self._reach()
+        listed = self._log.commits.items()
+        order = sorted((generation, time, c) for c, (generation, time, paths) in listed if paths)
+        return [commit for _, _, commit in order]
+
     def changed_by(self, commit: str) -> list[str]:
         """The paths that a commit changed. For a merge, those that differ from every parent."""
         paths = self._log.commits[commit][2]
@@ -305,10 +312,10 @@ def _likeness(old: File, new: File) -> float:
 def _stands_out(old: File, chosen: str, added: list[File]) -> bool:
     """Whether each twin or namesake of the chosen file differs over twice as much from the old."""
     new = next((file for file in added if file.path == chosen), old)
-    name = posixpath.basename(chosen)
-    others = [file for file in added if file.path != chosen]
-    rivals = (f for f in others if f.digest == new.digest or posixpath.basename(f.path) == name)
+    name = f"/{posixpath.basename(chosen)}"
+    alike = [f for f in added if f.digest == new.digest or f"/{f.path}".endswith(name)]
     return all(
         _likeness(old, rival) < max(2 * _likeness(old, new) - 1, RENAME_SIMILARITY)
-        for rival in rivals
+        for rival in alike
+        if rival.path != chosen
     )

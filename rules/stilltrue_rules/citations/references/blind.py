@@ -3,9 +3,10 @@
 import posixpath
 from contextlib import suppress
 
-from stilltrue import UnreadableError, Workspace, matches
+from stilltrue import UnreadableError, Workspace, fact, matches
 
 
+@fact
 def hidden_by(workspace: Workspace, path: str) -> str:
     """Why we cannot see whether the path exists, or "" if we can."""
     folder = path = path.lstrip("/")

@@ -1,5 +1,6 @@
 """Whether a file defines a name."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -17,6 +18,7 @@ _BEFORE_BINDING = re.compile(
     r"""|\b(?:name|id)["']?\s*[:=]\s*["']?\Z"""  # An item of a list in data.
 )
 _AFTER_BINDING = re.compile(r"""["']?\s*(?::(?!:)|:?=(?![=>]))""")
+_BEFORE_SYMBOL = re.compile(r"(?:\b(?:def|class|type)\s+|\bself\.)\Z")
 _IMPORT = re.compile(
     r"^[ \t]*(?:from \S+ import|import|export(?= (?:type )?\{)|pub use)\b"
     r"[\w ,*:.]*(?:[{(][\w\s,]*)?\Z",
@@ -75,7 +77,26 @@ def may_define(file: File, word: str) -> bool:
     """A quick test that spares parsing a file which only uses the word."""
     if not file.path.endswith((".py", ".pyi")):
         return _has_word(file, word)
-    return word in file.text and _is_bound(file, word, imports=False)
+    return word in file.text and any(
+        _binds(file.text, at, word) and not _is_local(file, at) for at in _uses(file, word)
+    )
+
+
+def _is_local(file: File, at: int) -> bool:
+    """Whether a binding in Python is plainly a function's variable or argument."""
+    row = file.line_at(at)
+    if _BEFORE_SYMBOL.search(file.text, file.offset(row), at):
+        return False
+    depth = math.inf
+    for line in map(file.lines.__getitem__, reversed(range(row))):
+        code = line.lstrip()
+        if code and code[0] not in ")#" and len(line) - len(code) < depth:
+            depth = len(line) - len(code)
+            if (is_function := code.startswith(("def ", "async def "))) or not depth:
+                return is_function
+            if code.startswith("class "):
+                break
+    return False
 
 
 def _has_word(file: File, word: str) -> bool:
@@ -87,12 +108,15 @@ def is_used(file: File, word: str) -> bool:
     return next(_uses(file, word), None) is not None
 
 
-def _is_bound(file: File, word: str, imports: bool = True) -> bool:
+def _binds(text: str, at: int, word: str) -> bool:
+    after = _AFTER_BINDING.match(text, at + len(word))
+    return bool(after or _BEFORE_BINDING.search(text[max(0, at - 20) : at]))
+
+
+def _is_bound(file: File, word: str) -> bool:
     text = file.text
     return any(
-        _AFTER_BINDING.match(text, at + len(word))
-        or _BEFORE_BINDING.search(text[max(0, at - 20) : at])
-        or (imports and _IMPORT.search(text[max(0, at - 2000) : at].rpartition("\n\n")[2]))
+        _binds(text, at, word) or _IMPORT.search(text[max(0, at - 2000) : at].rpartition("\n\n")[2])
         for at in _uses(file, word)
     )
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -22,7 +22,7 @@ from stilltrue.syntax.sketch import SKETCHED_SUFFIXES, sketched_names
 from stilltrue_rules.citations.paths import looks_like_file
 from stilltrue_rules.citations.references.definitions import is_used
 
-MAX_STRETCHES = 20  # About 5,000 commits.
+MAX_COMMITS = 5000
 MAX_STRAGGLERS = 3  # Files.
 FAMILY = 3  # So many names with one prefix make the prefix a name for them all.
 MAX_LOSSES = 6  # For one name. Each move between files is one.
@@ -78,10 +78,7 @@ class Names:
             for path, lost in uncommitted
             for name in sorted(undefined.intersection(lost.split()))
         ]
-        past = _past_losses(workspace)
-        for name in sorted(undefined.intersection(past)):
-            places = (place.split(" ", 1) for place in past[name].split("\n"))
-            losses += [Loss(name, path, commit) for commit, path in places]
+        losses += _past_losses(workspace, " ".join(sorted(undefined)))
         suspects = tuple(sorted({loss.name for loss in losses}))
         users: dict[str, list[str]] = {}
         for name, path in workspace.each(_used, _code(workspace), suspects) if suspects else ():
@@ -92,14 +89,17 @@ class Names:
             if not (left := users.get(loss.name))
             or (len(left) <= MAX_STRAGGLERS and loss.path not in left and is_distinctive(loss.name))
         ]
-        return [
-            replace(loss, is_prefix=self._defined.count(f" {loss.name}_") >= FAMILY)
-            for loss in kept
-        ]
+        prefixes = self._prefixes({loss.name for loss in kept})
+        return [replace(loss, is_prefix=loss.name in prefixes) for loss in kept]
 
-    @cached_property
-    def _defined(self) -> str:
-        return "".join(f" {defined}" for _, defined, _ in self._sketches)
+    def _prefixes(self, names: set[str]) -> set[str]:
+        """Those with which a family of defined names begins."""
+        if not names:
+            return set()
+        defined = "".join(f" {defined}" for _, defined, _ in self._sketches)
+        # One pass over all the names leaves a short text to count in.
+        kin = "".join(re.findall(rf" (?:{'|'.join(sorted(names))})_\w*", defined))
+        return {name for name in names if kin.count(f" {name}_") >= FAMILY}
 
 
 @fact
@@ -128,23 +128,32 @@ def _committed(workspace: Workspace, path: str) -> str:
 
 
 @fact
-def _past_losses(workspace: Workspace) -> dict[str, str]:
-    """For each name, a line with the commit and the path of each loss. Text loads quickly."""
+def _past_losses(workspace: Workspace, names: str) -> list[Loss]:
+    """Name by name, newest first."""
+    wanted, searched = set(names.split()), 0
     places: dict[str, list[str]] = {}
-    for commits in stretches(workspace)[-MAX_STRETCHES:]:
-        for commit, path, names in _losses_in(workspace, commits):
-            for name in names:
-                places.setdefault(name, []).append(f"{commit} {path}")
-    return {name: "\n".join(found[::-1][:MAX_LOSSES]) for name, found in places.items()}
+    for commits in reversed(stretches(workspace)):
+        if searched >= MAX_COMMITS:
+            break
+        searched += len(commits)
+        lost = _losses_in(workspace, commits)
+        for name in wanted.intersection(lost):
+            places.setdefault(name, []).extend(lost[name].split("\0"))
+    return [
+        Loss(name, path, commit)
+        for name in sorted(places)
+        for commit, _, path in (place.partition(" ") for place in places[name][:MAX_LOSSES])
+    ]
 
 
 @fact
-def _losses_in(workspace: Workspace, commits: tuple[str, ...]) -> list[tuple[str, str, list[str]]]:
-    return [
-        (commit, path, sorted(names))
-        for commit, path, text in removed_lines(workspace, commits, SKETCHED_SUFFIXES)
-        if (names := sketched_names(path, text))
-    ]
+def _losses_in(workspace: Workspace, commits: tuple[str, ...]) -> dict[str, str]:
+    """For each name, the commit and the path of its last losses, as a text that loads quickly."""
+    places: dict[str, list[str]] = {}
+    for commit, path, text in removed_lines(workspace, commits, SKETCHED_SUFFIXES):
+        for name in sorted(sketched_names(path, text)):
+            places.setdefault(name, []).append(f"{commit} {path}")
+    return {name: "\0".join(found[::-1][:MAX_LOSSES]) for name, found in places.items()}
 
 
 def _used(workspace: Workspace, file: File, names: tuple[str, ...]) -> Iterator[tuple[str, str]]:

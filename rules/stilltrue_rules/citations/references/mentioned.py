@@ -12,6 +12,7 @@ from stilltrue import (
     Outcome,
     Span,
     Workspace,
+    fact,
     is_document,
 )
 from stilltrue.syntax.prose import has_prose
@@ -35,14 +36,18 @@ class _Survey(Struct, frozen=True, array_like=True):
 
 
 def graded_mentions(workspace: Workspace) -> Iterator[Outcome]:
-    # Graded at the commit that wrote it, a mention is either true or not a claim.
-    files = [p for p in workspace.claimants() if has_prose(p) and not workspace.is_dated(p)]
-    surveys = workspace.each(_survey, files)
+    surveys = workspace.each(_survey, _undated(workspace))
     yield from (claim for survey in surveys for claim in survey.paths)
     if workspace.history.state() != "full":
         yield _short_history(workspace)
     if words := set[str]().union(*(words_of(survey.words) for survey in surveys)):
         yield from _graded_names(workspace, surveys, words)
+
+
+@fact
+def _undated(workspace: Workspace) -> list[str]:
+    """Graded at the commit that wrote it, a mention is either true or not a claim."""
+    return [p for p in workspace.claimants() if has_prose(p) and not workspace.is_dated(p)]
 
 
 def _short_history(workspace: Workspace) -> Notice:

@@ -4,7 +4,7 @@ import posixpath
 
 from msgspec import Struct
 
-from stilltrue import Workspace
+from stilltrue import Workspace, fact
 from stilltrue_rules.citations.paths import looks_like_file
 
 FOLLOWED_FILES = 12
@@ -16,6 +16,7 @@ class Move(Struct, frozen=True):
     certain: bool
 
 
+@fact
 def moved(workspace: Workspace, path: str) -> Move | None:
     """Where a file or a folder is today."""
     history = workspace.history

@@ -39,14 +39,18 @@ MAX_NEIGHBOURS = 200
 
 
 def resolve(page: File, reference: Reference) -> Lookup:
-    name = reference.name.text
+    return _resolved(page, reference.name.text, reference.is_prefix)
+
+
+@fact
+def _resolved(page: File, name: str, is_prefix: bool) -> Lookup:
     if has_headings(page.path):
         if anchor := find_anchor(page, name, any_generator=True):
             return Lookup("ok", Symbol(name, name, "heading", *[anchor.line] * 3))
         if name in page.text and not page.path.endswith(".md"):
             return Lookup("unverified", reason="only Markdown's anchors are known in full")
         return Lookup("drift")
-    if reference.is_prefix:
+    if is_prefix:
         start = parts_of(name)[-1]
         if symbol := next((s for s in symbols(page).symbols if s.name.startswith(start)), None):
             return Lookup("ok", symbol)
@@ -82,7 +86,7 @@ class Drift:
         name = self._reference.name.text
         with suppress(MissingHistoryError):
             for page in pages:
-                if past := self._fate(page, name):
+                if past := _fate(self._workspace, page, name):
                     return self._with_past(page, past, claim)
         if claim.verdict == "ok":
             return claim
@@ -101,11 +105,6 @@ class Drift:
         """Whether a short path may only happen to fit ours."""
         short = self._reference.path.text != pages[0].path
         return short and tone.reads_as_example(self._document, self._reference.whole)
-
-    def _fate(self, page: File, name: str) -> Fate | None:
-        if has_headings(page.path):
-            return anchor_fate(self._workspace, page, name)
-        return fate(self._workspace, page, name, _definition, _definitions)
 
     def _with_past(self, page: File, past: Fate, claim: Claim) -> Claim:
         name = self._reference.name
@@ -202,6 +201,13 @@ def _in_style(written: str, qualified: str) -> str:
     old, new = parts_of(written), parts_of(qualified)
     joiner = written[len(old[0]) : written.index(old[1], len(old[0]))] if len(old) > 1 else ""
     return joiner.join(new[-len(old) :])
+
+
+@fact
+def _fate(workspace: Workspace, page: File, name: str) -> Fate | None:
+    if has_headings(page.path):
+        return anchor_fate(workspace, page, name)
+    return fate(workspace, page, name, _definition, _definitions)
 
 
 @fact

@@ -102,7 +102,8 @@ def names_too(file: File, mention: Mention, successor: str) -> str:
     text = file.text
     before = _NEW_PASSAGE.split(text[max(0, mention.start - 3 * REACH) : mention.start])[-1]
     after = _NEW_PASSAGE.split(text[mention.end : mention.end + 3 * REACH])[0]
-    new = re.search(rf"(?<![\w/.-]){re.escape(successor)}(?![\w-]|[./]\w)", f"{before} {after}")
+    passage, whole = f"{before} {after}", rf"(?<![\w/.-]){re.escape(successor)}(?![\w-]|[./]\w)"
+    new = successor in passage and re.search(whole, passage)
     return f"the passage also names `{successor}`" if new else ""
 
 

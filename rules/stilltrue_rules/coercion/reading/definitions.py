@@ -36,13 +36,13 @@ _STEM = re.compile(r"[\w.*-]*\Z")
 
 
 def read_module(file: File) -> Module:
-    tree = python.parse(file)
-    if tree is None:
-        return Module(file.path, python.syntax_error(file))
     module = Module(file.path, is_test=bool(_TEST_FILE.search(file.path)))
     lone = lone_strings(file)
     if module.is_test and not lone:
         return module  # A test's values are fixed and tried, so only a missing comma is sought.
+    tree = python.parse(file)
+    if tree is None:
+        return Module(file.path, python.syntax_error(file))
     try:
         _Reader(module, Values(file, lone)).read(tree)
     except RecursionError:
