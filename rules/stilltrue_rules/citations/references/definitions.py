@@ -84,6 +84,8 @@ def may_define(file: File, word: str) -> bool:
 
 def _is_local(file: File, at: int) -> bool:
     """Whether a binding in Python is plainly a function's variable or argument."""
+    if file.text.endswith("(", 0, at):
+        return True
     row = file.line_at(at)
     if _BEFORE_SYMBOL.search(file.text, file.offset(row), at):
         return False

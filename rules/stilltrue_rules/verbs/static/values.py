@@ -205,17 +205,17 @@ def options(value: Value) -> list[Value]:
 
 
 def is_plain(value: Value) -> bool:
-    return value is None or isinstance(value, str | int | float)
+    return value is None or isinstance(value, (str, int, float))
 
 
 def either(values: Iterable[Value]) -> Value:
     given = list(values)
-    if any(isinstance(value, Deferred) for value in given):
+    if Deferred in map(type, given):
         return Deferred(lambda: either(map(forced, given)))
     distinct: dict[object, Value] = {}
     for value in given:
         for option in options(value):
-            by_value = is_plain(option) or isinstance(option, External)
+            by_value = option is None or isinstance(option, (str, int, float, External))
             distinct.setdefault((option,) if by_value else id(option), option)
     found = list(distinct.values())
     if len(found) > MAX_OPTIONS:

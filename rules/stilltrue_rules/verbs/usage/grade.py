@@ -11,7 +11,6 @@ from stilltrue.syntax.prose import prose
 from stilltrue_rules.verbs.programs import command_tree
 from stilltrue_rules.verbs.scripts import Script, module_entry
 from stilltrue_rules.verbs.tree import Command
-from stilltrue_rules.verbs.usage.excuses import Excuses
 from stilltrue_rules.verbs.usage.findings import graded
 from stilltrue_rules.verbs.usage.invocations import Invocation, invocations, mention_of
 from stilltrue_rules.verbs.usage.snippets import snippets
@@ -60,6 +59,8 @@ def _examples_in(
 ) -> Iterator[Invocation]:
     if not mention_of(programs).search(file.text):
         return
+    from stilltrue_rules.verbs.usage.excuses import Excuses
+
     document = prose(file)
     excuses = Excuses(file, document)
     for example in invocations(file, snippets(file, document, mention_of(programs)), programs):
