@@ -144,3 +144,9 @@ def test_import_registers_the_unverified_and_reports_the_drift(repo):
     assert "drift, not registered: guide.md:3" in done.stdout
     (entry,) = json.loads(repo.read(BASELINE))["entries"]
     assert (entry["claim"], entry["reason"]) == ("upstream/codec.py:40", "known")
+
+
+def test_add_refuses_a_path_that_matches_nothing(repo):
+    start(repo, RIGHT + UNTRACEABLE)
+    done = repo.run("baseline", "add", "giude.md", "--reason", "kept upstream")
+    assert (done.returncode, "giude.md matches no file" in done.stderr) == (2, True)

@@ -73,6 +73,16 @@ def test_a_dated_document_is_graded_at_its_day_and_never_rewritten(repo):
     assert (report["exit_code"], repo.read("adr/001.md")) == (0, wrong)
 
 
+@pytest.mark.parametrize(
+    ("name", "waiver"),
+    [("CHANGELOG-v2.md", "advisory"), ("NEWS.de.md", "advisory"), ("history-api.md", None)],
+)
+def test_only_a_version_or_a_language_may_follow_a_dated_name(repo, name, waiver):
+    repo.commit({"app.py": CODE, name: RIGHT})
+    (result,) = repo.report("--select", "line-citation")["results"]
+    assert result["waived"] == waiver
+
+
 @pytest.fixture
 def base(repo):
     """A commit that already has one drifted citation."""

@@ -38,6 +38,7 @@ class _Editing:
         self.run: Run = check(project, Request())
         if self.run.workspace is None:
             raise UsageError(self.run.report.blockers[0].message)
+        self.workspace = self.run.workspace
         self.results = self.run.report.results
         self.ignores = ignored_count(self.results)
 
@@ -60,6 +61,9 @@ def add(project: Project, places: Sequence[Place], reason: str) -> Update:
     if not reason.strip():
         raise UsageError("--reason must say why the claims are registered and not repaired")
     editing = _Editing(project)
+    for path, _ in places:
+        if not editing.workspace.exists(path) and not editing.workspace.is_folder(path):
+            raise UsageError(f"{path} matches no file that git tracks or would add")
     places = places or [("", None)]
     entries = [
         Entry(*identity, finding=result.claim.message, reason=reason.strip())

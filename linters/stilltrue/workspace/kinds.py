@@ -17,7 +17,8 @@ _NOT_OURS = re.compile(
     re.IGNORECASE,
 )
 _DATED = re.compile(
-    r"(?:^|/)(?:change-?logs?|changes|history|news|release[-_]?notes|releases)(?:[-_.][^/]*)?"
+    r"(?:^|/)(?:change-?logs?|changes|history|news|release[-_]?notes|releases)"
+    r"(?:[-_.](?:v?\d[^/]*|old|archived?|legacy|[a-z]{2}(?:[-_][a-z]{2})?))?"
     r"\.(?:md|markdown|mdx|rst|txt)$"
     r"|(?:^|/)[._]?(?:changelogs?|changelog\.d|changeset|release[-_]?notes|releases|adrs?|decisions"
     r"|archived?|archives)/.*\.(?:md|markdown|mdx|rst|txt)$"
