@@ -79,10 +79,11 @@ def test_a_function_too_deep_for_libcst_is_unverified():
     assert_rule(RULE, {"a.py": code}, finds=["a.py:3 unverified advisory"], git=False)
 
 
-def test_a_broken_file_fails_the_run_when_it_is_named(folder):
-    folder.write({"broken.py": "def f(:\n", "ok.py": 'a = x in ("path",)\n'})
+@pytest.mark.parametrize("name", ["broken.py", "test_broken.py"])
+def test_a_broken_file_fails_the_run_when_it_is_named(folder, name):
+    folder.write({name: "def f(:\n", "ok.py": 'a = x in ("path",)\n'})
     assert folder.report("--select", "scope-coercion")["exit_code"] == 0
-    assert folder.report("--select", "scope-coercion", "broken.py", "ok.py")["exit_code"] == 2
+    assert folder.report("--select", "scope-coercion", name, "ok.py")["exit_code"] == 2
 
 
 def test_an_edit_to_one_module_changes_the_verdict_in_another(repo):

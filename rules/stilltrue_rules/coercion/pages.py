@@ -28,7 +28,7 @@ The evidence is named in `basis`:
 | `returned-union` | Is like `union`, but returned by a function that takes arguments. Advisory |
 | `shared-key` | Is like `data-key` or `coerced-key`, on the key's name alone. Advisory |
 
-A test file is parsed only if it holds a string alone in parentheses, such as `("a")`.
+A test file is parsed only if it is named, or holds a string alone in parentheses: `("a")`.
 A file that cannot be parsed, or nests too deeply, is unverified. That is advisory unless the file
 is named on the command line.""",
     why="""\

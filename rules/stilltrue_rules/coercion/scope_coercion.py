@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 
 from stilltrue import Claim, Edit, Fix, Related, Rule, Span, Workspace
+from stilltrue.syntax.python import syntax_error
 from stilltrue_rules.coercion.evidence import ADVISORY, REASONS, graded_uses
 from stilltrue_rules.coercion.flows import Action
 from stilltrue_rules.coercion.keys import settings
+from stilltrue_rules.coercion.modules import module_of
 from stilltrue_rules.coercion.pages import SCOPE_COERCION
 from stilltrue_rules.coercion.scopes import binding
 from stilltrue_rules.coercion.sightings import Sighting
@@ -32,7 +34,7 @@ _HELP = (
 def check(workspace: Workspace) -> Iterator[Claim]:
     if not any(map(is_python, workspace.claimants())):
         return
-    for path, line, reason in survey(workspace).unparsed:
+    for path, line, reason in dict.fromkeys((*survey(workspace).unparsed, *_named(workspace))):
         yield _unparsed(workspace, Span(path, line, 1, line, 1), reason)
     for use in graded_uses(workspace):
         text = _shown(use.text)
@@ -40,6 +42,14 @@ def check(workspace: Workspace) -> Iterator[Claim]:
             yield Claim("ok", use.span, text, f"`{text}` cannot be a lone string here")
         elif claim := _finding(workspace, use, text):
             yield claim
+
+
+def _named(workspace: Workspace) -> Iterator[tuple[str, int, str]]:
+    """The survey leaves most test files unparsed, but one that was asked for must parse."""
+    for file in filter(None, map(workspace.file, filter(is_python, workspace.selection()))):
+        module = module_of(file)
+        if module.is_test and not module.error and (error := syntax_error(file)):
+            yield file.path, *error
 
 
 def _shown(text: str) -> str:

@@ -1,6 +1,7 @@
 """Following a block of statements, branch by branch."""
 
 import ast
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -124,6 +125,10 @@ class Statements:
                 self._remember(target.id, source, first)
             self._store(target, source, value, state)
         return state
+
+    def _type_statement(self, node: Any, state: State) -> State:
+        assignment = ast.Assign([node.name], node.value, lineno=node.lineno)
+        return self._assign(assignment, state)
 
     def _alias(self, node: ast.expr, state: State) -> Value:
         if self._values.globals or not isinstance(node, ast.Subscript | ast.BinOp):
@@ -301,3 +306,5 @@ _HANDLERS: dict[type, Callable[[Statements, Any, State], State | None]] = {
     **dict.fromkeys((ast.Try, ast.TryStar), Statements._try),
     **dict.fromkeys(Definition.__args__, Statements._definition),
 }
+if sys.version_info >= (3, 12):
+    _HANDLERS[ast.TypeAlias] = Statements._type_statement
