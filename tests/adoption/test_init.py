@@ -91,7 +91,7 @@ def test_it_proposes_what_the_repository_shows(repo, stilltrue):
     )
     assert stilltrue("init")[0] == 0
     config = tomllib.loads(repo.read("stilltrue.toml"))
-    assert config["require"] == ["line-citation"]
+    assert config["require"] == ["line-citation", "path-reference"]
     assert config["dated"] == ["/CHANGELOG.md", "docs/adr/**/*.md", "plans/[12][0-9][0-9][0-9]*.md"]
     assert [entry["paths"] for entry in config["external"]] == [["*.ts"]]
     assert "`clinet.py` is not in this repository" in stilltrue("check")[1]

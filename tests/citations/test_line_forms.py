@@ -49,6 +49,13 @@ def moved(before, count, name="docs/guide.md", source="src/store.py"):
         ("- `store.py`\n  - `read_whole_file` (`:{a}`) reads it.", 1),
         ("---\nsource: src/store.py#L{a}\n---\n", 1),
         ("> - 日本語 🙂 **store.py:{a}**", 1),
+        ("詳細はsrc/store.py:{a}。", 1),
+        ("Read @src/store.py:{a} first.", 1),
+        ("See store.py:{a} - {b}.", 1),
+        ("See store.py:{a} and {b}.", 2),
+        ("See `store.py` — L{a}.", 1),
+        ("See `store.py`, line: {a}.", 1),
+        ("| File | Line |\n|---|---|\n| `store.py` | {a} |", 1),
     ],
 )
 def test_a_form_is_found_and_repaired(text, count):
@@ -91,6 +98,11 @@ def test_any_text_file_can_be_cited(source):
         "Read line 12 of the poem.",
         "`store.py` slices with `text[:7]`.",
         "It is in `store.py`, around line 7.",
+        "`store.py` reads line 7 of each record.",
+        '`store.py` may answer "bad value on line 7".',
+        "`store.py` keeps an L2 cache.",
+        "Fetch it from docs.rs:443.",
+        "<pre>\nsrc/store.py:7: error\n</pre>",
     ],
 )
 def test_a_look_alike_is_no_claim(text):

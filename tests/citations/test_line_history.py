@@ -119,6 +119,31 @@ def test_a_renamed_file_is_followed(committed):
     graded(*commits, uncommitted=edits, finds=DRIFT, fixed=at("records.py:14-15"))
 
 
+def test_a_file_that_became_two_copies_has_no_safe_fix():
+    copies = {"store.py": None, "a/records.py": STORE, "b/records.py": STORE}
+    graded(START, copies, finds=DRIFT, fixed={"a.md": PLAIN})
+
+
+def test_a_link_left_behind_by_its_document_is_drift():
+    text = "It is written in [one step]({}store.py#L13-L14), so a crash loses nothing.\n"
+    moved = {"a.md": None, "docs/a.md": text.format("")}
+    first = {"store.py": STORE, "a.md": text.format("")}
+    graded(first, moved, finds=["docs/a.md:1 drift"], fixed={"docs/a.md": text.format("../")})
+
+
+def test_a_definition_renamed_in_place_is_drift():
+    text = {"a.md": "`save_record` (store.py:12-15) does it.\n"}
+    graded(START | text, {"store.py": STORE.replace("save_record", "keep_record")}, finds=DRIFT)
+
+
+def test_pinning_one_citation_leaves_the_repair_of_its_neighbour_alone(repo):
+    text = "It is read at store.py:7 and written at store.py:13-14.\n"
+    commit = repo.commit({"store.py": STORE, "a.md": text})
+    repo.commit({"store.py": "import os\n" + STORE.replace(SAVE, "")})
+    repo.write({"a.md": text.replace(":7", ":8").replace("14", f"14@{commit[:10]}")})
+    assert verdicts(repo.root) == ["ok", "ok"]
+
+
 def test_code_is_followed_into_another_file():
     split = {"store.py": STORE.replace(SAVE, ""), "saving.py": SAVE}
     graded(START, split, finds=DRIFT, fixed=at("saving.py:2-3"))
@@ -153,6 +178,13 @@ def test_a_pin_is_graded_at_its_commit(repo, text):
     both = {f"{line}.md": text.format(line=line, commit=commit) for line in (12, 6)}
     repo.commit(SHIFT | both)
     assert verdicts(repo.root) == ["ok", "drift"]
+
+
+def test_a_pin_may_name_a_tag(repo):
+    repo.commit({"store.py": STORE})
+    repo.git("tag", "v1.0")
+    repo.commit(SHIFT | {"a.md": "`save_record` is at store.py:12@v1.0.\n"})
+    assert verdicts(repo.root) == ["ok"]
 
 
 def test_a_pin_to_an_unknown_commit_is_unverified():

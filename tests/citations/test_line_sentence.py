@@ -31,6 +31,8 @@ def test_a_definition_a_statement_or_a_use_confirms(text):
         "Unlike `save_record`, reading is lazy (`store.py:7`).",
         "`store` (`store.py:7`) reads it.",
         "`missing_name` (`store.py:7`) reads it.",
+        "The reader used by `save_record` (`store.py:7`) is lazy.",
+        "`Archive.evict_oldest` (`store.py:7`) reads it.",
     ],
 )
 def test_a_name_that_is_loose_or_has_no_place_never_refutes(text):
@@ -60,6 +62,7 @@ def test_a_citation_that_was_wrong_from_birth_is_repaired_by_its_subject(text, w
         "`save_record` (`store.py:7-8`) writes it.",
         "`save_record` / `evict_oldest` (`store.py:3`) write it.",
         "## `save_record`\nSource: store.py:6",
+        "The limit for `save_record` (`store.py:3`) is low.",
     ],
 )
 def test_a_repair_that_only_guesses_is_unsafe(text):
@@ -127,3 +130,10 @@ def test_nearness_does_not_settle_an_ambiguous_name():
 def test_a_file_that_was_far_too_short_is_no_rival():
     files = {"store.py.d/store.py": "pass\n", "b/store.py": PADDING + STORE}
     graded(files | {"a.md": "See store.py:37.\n"}, finds=[], ok=1)
+
+
+def test_a_method_of_another_class_does_not_confirm():
+    code = STORE + "\n\nclass Archive:\n    def evict_oldest(self):\n        pass\n"
+    text = "`Archive.evict_oldest` (store.py:{})\n"
+    files = {"store.py": code, "a.md": text.format(19)}
+    graded(files, finds=["a.md:1 drift"], unsafe=True, fixed={"a.md": text.format(25)})

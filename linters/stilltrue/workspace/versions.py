@@ -12,7 +12,9 @@ DISTINCTIVE = 60  # A line this long identifies itself without its neighbours.
 SAME_PASSAGE = 85  # Similarity, in percent, of two passages that differ only in small edits.
 RELATED_PASSAGE = 50
 _DIGITS = re.compile(r"\d+")
-_RANGES = re.compile(r"\d+(?:[-–]L?\d+)?")
+_CITED = re.compile(r"(?<=[:L])\d+")
+_WITH_DIGITS = re.compile(r"(?<!\S)[^\s\d]*+\d\S*")
+_RANGES = re.compile(r"\d+(?:[-–]L?\d+)?(?:@[0-9a-f]{7,64})?")
 
 
 class Mark(Struct, frozen=True):
@@ -23,6 +25,8 @@ class Mark(Struct, frozen=True):
     """The text as written."""
     pattern: str = ""
     """A regular expression for its other spellings, tried only on lines in a similar passage."""
+    column: int = 0
+    """Where the pattern matches, for a line on which it does so twice."""
 
 
 def _shape(line: str) -> str:
@@ -93,20 +97,28 @@ class Step:
 
     def verbatim(self, line: int) -> int | None:
         text = self.new.lines[line - 1]
-        return self.old.numbers.get(text) if len(text) >= DISTINCTIVE else None
+        same = self.old.numbers.get(text)
+        if not same or len(text) >= DISTINCTIVE:
+            return same
+        beside = zip(self.old.neighbours(same), self.new.neighbours(line), strict=True)
+        return same if any(was and was == now for was, now in beside) else None
 
     def earlier_line(self, line: int, mark: Mark) -> int | None:
         """The line of the old version that already held the mark."""
         text, pattern = self.new.lines[line - 1], mark.pattern or re.escape(mark.text)
         if before := self._before_renumbering(line):
             old = self.old.lines[before - 1]
-            kept = old == text or _places(pattern, old) & _places(pattern, text)
+            places = _places(pattern, text)
+            places = places & {len(_RANGES.findall(text[: mark.column - 1]))} or places
+            kept = old == text or places & _places(pattern, old)
             return before if kept else None
         if (same := self.old.numbers.get(text)) and (
             len(text) >= DISTINCTIVE or self.old.neighbours(same) == self.new.neighbours(line)
         ):
             return same
         holding = [n for n, old in self.removed.items() if re.search(pattern, old)]
+        # An old line that lives on with other numbers is not this one's past.
+        holding = [n for n in holding if not self._was_renumbered(n)]
         if same:
             holding += [n for n, old in enumerate(self.old.lines, 1) if old == text]
         return self._reworded(line, mark, holding) if holding else None
@@ -121,6 +133,17 @@ class Step:
             return None
         was, now = self.old.by_shape[shape], self.new.by_shape[shape]
         return was[now.index(line)] if len(was) == len(now) else None
+
+    def _was_renumbered(self, old_line: int) -> bool:
+        shape = _shape(self.old.lines[old_line - 1])
+        return len(self.new.by_shape.get(shape, ())) == len(self.old.by_shape[shape])
+
+    @cached_property
+    def _renumbers(self) -> bool:
+        """Whether numbers were both dropped and added, as in a repair by hand."""
+        added = "\n".join(text for text in self.new.lines if text not in self.old.numbers)
+        was, now = (set(_CITED.findall(t)) for t in ("\n".join(self.removed.values()), added))
+        return bool(was - now and now - was)
 
     def _reworded(self, line: int, mark: Mark, holding: list[int]) -> int | None:
         from rapidfuzz import fuzz, process
@@ -137,6 +160,9 @@ class Step:
             and not any(abs(twin[2] - n) <= 1 and self._reflowed(line, n) for n in holding)
         ):
             return None
+        if self._renumbers:
+            wording = (_WITH_DIGITS.sub("", t) for t in (passage, self.old.passage(best)))
+            return best if fuzz.ratio(*wording) >= RELATED_PASSAGE else None
         if score >= RELATED_PASSAGE or self._same_place(line, best):
             return best
         return next(

@@ -14,10 +14,13 @@ if TYPE_CHECKING:
 
 # Every pattern starts with a literal, which the regex engine skips to quickly.
 _ATTACHED = (
-    re.compile(r":(?:(?<=[A-Za-z_]:)|(?<=\.[a-z]\w\d:))L?[1-9]"),
+    re.compile(r":(?:(?<=[A-Za-z_)]:)|(?<=\.[a-z]\w\d:))L?[1-9]"),
     re.compile(r"L(?<=[ #(`]L)[1-9]"),
 )
-_BARE = re.compile(r":(?<=[\s`(]:)[1-9]"), re.compile(r"ine(?<=[Ll]ine)s?\s+`?[1-9]")
+_BARE = (
+    re.compile(r":(?<=[\s`(]:)[1-9]"),
+    re.compile(r"ine(?<=[Ll]ine)(?:s?:?\s+`?[1-9]|\S*(?: \w+\.?)? *\|)"),
+)
 
 
 def _may_cite(file: File) -> bool:
@@ -65,7 +68,8 @@ docstrings, into any text file. Fenced and literal blocks hold no claims.
 | After a path | `PATH:12`, `PATH:12-34`, `PATH:12,40`, `PATH:12:5`, `PATH:name:12`, `PATH L12-34` |
 | A link | `PATH#L12-L34`, also in a URL of this repository's own forge |
 | Bare | `:N` and `line N`, after a path in the same block, table or heading |
-| Pinned | `PATH:12@COMMIT`, a permalink, or any citation under an `as-of` marker |
+| A column | Plain numbers under a `Line` header, in a row that names a path |
+| Pinned | `PATH:12@COMMIT` or `@TAG`, a permalink, or any citation under an `as-of` marker |
 
 A path may be full, relative to the document, absolute, or a suffix such as the base name. Where
 several files fit, the names in the sentence or a fuller path in the document must pick one.

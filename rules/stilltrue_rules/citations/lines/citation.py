@@ -10,14 +10,15 @@ Range = tuple[int, int]
 Binding = Literal["own", "link", "near", "weak", "none"]
 """Where its path comes from: the citation itself, a link's target, its block or row, a heading or
 an earlier row, or nowhere."""
+Tie = Literal["declared", "adjacent", "topic", "loose"]
+"""The front matter's `name`; next to the citation; the row's key or the heading; or nearby."""
 
 
 class Subject(Struct, frozen=True, array_like=True):
     """Something that the prose names, which the cited lines may hold."""
 
     text: str
-    tie: Literal["declared", "adjacent", "topic", "loose"]
-    """The front matter's `name`; next to the citation; the row's key or the heading; or nearby."""
+    tie: Tie
 
 
 class Numbers(Struct, frozen=True, array_like=True):

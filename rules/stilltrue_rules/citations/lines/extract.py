@@ -7,11 +7,13 @@ from stilltrue import File, Workspace, fact, is_document
 from stilltrue.syntax.markdown import Block
 from stilltrue.syntax.prose import prose
 from stilltrue_rules.citations.lines.citation import Binding, Citation
-from stilltrue_rules.citations.lines.forms import HAS_NUMBER, Mention, Scan
+from stilltrue_rules.citations.lines.forms import Mention, Scan
+from stilltrue_rules.citations.lines.spelling import HAS_NUMBER
 from stilltrue_rules.citations.lines.subjects import Surroundings, attach_subjects
 
 BLOCKS_BACK = 40
 PATHS_BACK = 6
+_LINE_COLUMN = re.compile(r"\W*(?:lines?|line\(s\)|line (?:no|numbers?|range))\W*", re.IGNORECASE)
 _PATH_FOLLOWS = re.compile(r"(?:[\d\s,&/–-]|and){0,60}`?\s+(?:of|in)\s+[`*\[]*")
 
 
@@ -24,7 +26,7 @@ class _Extraction:
     def __init__(self, workspace: Workspace, file: File) -> None:
         self._workspace = workspace
         self._file = file
-        self._blocks = [block for block in prose(file) if block.kind not in ("fence", "code")]
+        self._blocks = [block for block in prose(file) if not _is_verbatim(block)]
         self._scans: dict[int, Scan] = {}
         self._headings: list[Block] = []
 
@@ -40,15 +42,20 @@ class _Extraction:
                 self._headings = [*(h for h in self._headings if h.level < block.level), block]
             if block.line == block.table:
                 header = [*header[: block.column], block]
-            if not HAS_NUMBER.search(block.text) or not (scan := self._scan(block)).citations:
+            title = header[block.column : block.column + 1] if block.table else []
+            if title and _LINE_COLUMN.fullmatch(title[0].text):
+                self._scan(block).read_as_numbers()
+            elif not HAS_NUMBER.search(block.text):
+                continue
+            if not (scan := self._scan(block)).citations:
                 continue
             row = self._blocks[index - block.column : index]
-            title = header[block.column : block.column + 1] if block.table else []
+            keys = row or [b for b in self._blocks[index + 1 : index + 2] if b.column == 1]
             found = [c for c in scan.citations if self._bind(c, index, row, title)]
             heading = (
                 self._headings[-1] if self._headings and is_document(self._file.path) else None
             )
-            attach_subjects(found, scan, Surroundings(self._file, heading, row))
+            attach_subjects(found, scan, Surroundings(self._file, heading, keys))
             yield from found
 
     def _bind(self, citation: Citation, index: int, row: list[Block], title: list[Block]) -> bool:
@@ -97,6 +104,11 @@ class _Extraction:
             for other in blocks:
                 if other is not block and ("." in other.text or "/" in other.text):
                     yield from ((m, binding) for m in reversed(self._scan(other).mentions))
+
+
+def _is_verbatim(block: Block) -> bool:
+    is_sample = block.kind == "html" and block.text.startswith(("<pre", "<script", "<style"))
+    return is_sample or block.kind in ("fence", "code")
 
 
 def _enclosing_items(block: Block, before: list[Block]) -> Iterator[Block]:

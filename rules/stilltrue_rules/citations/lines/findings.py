@@ -224,7 +224,9 @@ class Findings:
         length = plural(len(target.now.lines), "line") if target.now else ""
         what = f"`{subject}`" if judgement.reading.agrees else "the code"
         messages = {
-            "renamed": f"{path} is now {actual.path if actual else 'elsewhere'}",
+            "renamed": f"{path} is now {actual.path}"
+            if actual and actual.path != path
+            else f"the link no longer leads to {path}",
             "moved": f"{what} cited at {cited} is now at {where}",
             "misplaced": f"`{subject}` is at {where}, not at {cited}",
             "gone": f"the code cited at {cited} is gone",

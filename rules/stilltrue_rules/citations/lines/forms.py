@@ -11,45 +11,8 @@ from stilltrue.syntax.inline import Inline, inlines
 from stilltrue.syntax.markdown import Block
 from stilltrue_rules.citations import paths
 from stilltrue_rules.citations.forge import own_file_url
+from stilltrue_rules.citations.lines import spelling
 from stilltrue_rules.citations.lines.citation import Citation, Numbers, Offsets, Subject
-
-# Cheap tests that rule text out. Each starts with a literal, which the regex engine finds fast.
-HAS_NUMBER = re.compile(r"[:L][1-9]|ines?\s+[1-9]")
-
-_PIECE = rf"[\w@+$~.{paths.MARKS}-]++|\[[\w.-]++\](?=[/.])|\([\w.-]++\)(?=/)"
-_WORD = re.compile(rf"(?:[A-Z]:(?=[/\\]))?(?:{_PIECE}|/|\\(?=[^\W_]))++")
-_URL = re.compile(r"\b[a-z][a-z+]{1,12}://[^\s<>`\"')\]|]+")
-_RANGE = re.compile(
-    r"L?(?P<start>[1-9]\d{0,8})(?:C\d+|:\d+(?![-–]))?"
-    r"(?:(?P<joiner>(?:[-–—]|\.\.| [–-] (?=L)|\s+(?:to|through)\s+|[-–]\n\s*):?L?)"
-    r"(?P<end>[1-9]\d*+)(?:C\d+)?)?"
-    r"(?:@(?P<pin>[0-9a-f]{7,64}))?(?![^\W_]|[.:]\d|%)"
-)
-_ATTACHED = re.compile(
-    r"(?:(?:::?|#)(?P<symbol>[^\W\d][\w.]*+)(?:\(\))?(?=:))?(?::|#(?=L))(?=L?[1-9])"
-)
-_SPACED = re.compile(r"`*[ ,]+[(`]?(?=L[1-9])")
-_BARE = re.compile(
-    r"(?:(?<![^\s`(])|(?<=\d[,/])):(?=L?[1-9])|(?<![\w-])(?P<word>[Ll]ines?\s+`?)(?=L?[1-9])"
-)
-_NEXT_TIGHT = re.compile(r"[,/](?=L?[1-9])|,\s+(?=L[1-9]|[1-9][\d–-]*(?:[`),;]|\.?$|\.\s))")
-_NEXT_WORDED = re.compile(
-    r"/|(?:,\s*|,?\s+(?:and|&)\s+)(?=[1-9][\d–-]*(?:[`),;:]|\.?$|\.\s|\s+(?:and|&)\s|\s+(?:of|in)\s+\D))"
-)
-_NEXT_OF_SEVERAL = re.compile(rf"{_NEXT_WORDED.pattern}|,?\s+(?:and|&)\s+(?=[1-9])")
-_RUBY_FRAME = re.compile(r":\d+:in [`']")
-_ESTIMATE_OR_TRACEBACK = re.compile(
-    r"(?:~|≈|File \"[^\"]*\",|\b(?:around|about|near|roughly|approx\w*\.?|command|per))\s*\Z"
-)
-_PORTS = {80, 443, 3000, 3001, 3306, 4200, 5000, 5173, 5432, 6379, 8000, 8080, 8081, 8443, 8888}
-HIGH_PORTS = 9000  # Few files are this long.
-_SAID_PORT = re.compile(
-    r"\b(?:ports?|(?:listen|serv|run|bind|bound)\w*\s+(?:on|at|to))\W*\Z", re.IGNORECASE
-)
-_NETWORK = re.compile(
-    r"\b(?:ports?|listen\w*|localhost|https?|tcp|udp|server|proxy|socket|host|api|default)\b",
-    re.IGNORECASE,
-)
 
 
 class Mention(Struct, frozen=True):
@@ -74,7 +37,7 @@ class Scan:
         for link in self.spans:
             if link.kind in ("link", "image"):
                 self._link(link)
-        for url in _URL.finditer(self._text) if "://" in self._text else ():
+        for url in spelling.URL.finditer(self._text) if "://" in self._text else ():
             at = (block.start + url.start(), block.start + url.end())
             self._target(url[0].rstrip(".,;"), at[0], at)
             self._blank(*at)
@@ -94,13 +57,16 @@ class Scan:
         # `test` and `build` are words even where a script has that name; `Makefile` is not.
         if word.isalpha() and word.islower():
             return False
+        return self._is_listed(word)
+
+    def _is_listed(self, word: str) -> bool:
         return bool(paths.present(self._workspace, word, self._document))
 
     def _words(self, start: int, end: int) -> None:
         base, text = self.block.start, self._text
-        for word in _WORD.finditer(text, start - base, end - base):
+        for word in spelling.WORD.finditer(text, start - base, end - base):
             path, stop = word[0], word.end()
-            attached = text.startswith((":", "#"), stop) and _ATTACHED.match(text, stop)
+            attached = text.startswith((":", "#"), stop) and spelling.ATTACHED.match(text, stop)
             if not attached and "." not in path and "/" not in path:
                 continue
             at = word.start()
@@ -111,6 +77,11 @@ class Scan:
             ):
                 path, at = path[1:], at + 1  # Emphasis, not a private module.
             path = path.rstrip(".") if not attached else path
+            # An agent's `@path`, or a script that is written without spaces.
+            if (glued := spelling.GLUED_ON.match(path)) and self._is_listed(
+                path[glued.end() :]
+            ) > self._is_listed(path):
+                path, at = path[glued.end() :], at + glued.end()
             if self._is_path(re.sub(r"^[A-Z]:", "", path).replace("\\", "/")):
                 self._path(path, base + at, attached or None)
 
@@ -126,25 +97,30 @@ class Scan:
                 and paths.present(self._workspace, match[1], self._document)
             ):
                 stop = span.text_start + match.end(1) - self.block.start
-                self._path(match[1], span.text_start, _ATTACHED.match(self._text, stop))
+                self._path(match[1], span.text_start, spelling.ATTACHED.match(self._text, stop))
                 self._blank(span.start, span.end)
 
     def _path(self, written: str, start: int, attached: re.Match[str] | None) -> None:
         at = (start, start + len(written))
         path = re.sub(r"^[A-Z]:", "", written).replace("\\", "/")
-        if _RUBY_FRAME.match(self._text, at[1] - self.block.start):
+        if spelling.RUBY_FRAME.match(self._text, at[1] - self.block.start):
             return
         self.mentions.append(Mention(path, at))
-        lead = attached or _SPACED.match(self._text, at[1] - self.block.start)
-        for citation in self._ranges(start, lead.end(), _NEXT_TIGHT) if lead else ():
+        lead = attached or spelling.SPACED.match(self._text, at[1] - self.block.start)
+        for citation in self._ranges(start, lead.end(), spelling.NEXT_TIGHT) if lead else ():
             citation.path, citation.path_at = path, at
+            citation.port_like = citation.start in (22, *spelling.PORTS) and bool(
+                spelling.COUNTRY_DOMAIN.fullmatch(path)
+            )
             if attached and attached["symbol"]:
                 citation.subjects = (Subject(attached["symbol"], "adjacent"),)
 
     def _ranges(self, start: int, position: int, separator: re.Pattern[str]) -> list[Citation]:
         """Record the range at `position` in the block, and those that follow it in a list."""
         base, found = self.block.start, []
-        while match := _RANGE.match(self._text, position):
+        while match := spelling.RANGE.match(self._text, position):
+            if match["joiner"] in (" - ", " – ") and int(match["end"][:10]) <= int(match["start"]):
+                match = spelling.RANGE.match(self._text, position, match.start("joiner")) or match
             found.append(_citation(match, base, start))
             following = separator.match(self._text, match.end())
             if not following:
@@ -156,45 +132,60 @@ class Scan:
         self.citations += found
         return found
 
+    def read_as_numbers(self) -> None:
+        """Take a cell under a header such as `Line` for the numbers that it holds."""
+        if not self.citations and (lead := spelling.ONLY_NUMBERS.match(self._text)):
+            start = self.block.start + lead.end()
+            for citation in self._ranges(start, lead.end(), spelling.NEXT_TIGHT):
+                citation.binding, citation.worded = "none", True
+
     def _bare(self) -> None:
         base, text = self.block.start, self._text
-        for lead in _BARE.finditer(text):
-            start = base + lead.start()
+        for lead in spelling.BARE.finditer(text):
             before = text[max(0, lead.start() - 80) : lead.start()]
-            if self._is_taken(start) or _ESTIMATE_OR_TRACEBACK.search(before):
-                continue
-            if not lead["word"] and (_SAID_PORT.search(before) or self._is_code(start)):
+            if self._is_taken(base + lead.start()) or self._is_no_claim(lead, before):
                 continue
             # The claim is placed on the line that holds its number.
-            start = base + lead.end() if "\n" in lead[0] else start
-            worded = _NEXT_OF_SEVERAL if "s" in lead[0] else _NEXT_WORDED
+            start = base + (lead.end() if "\n" in lead[0] else lead.start())
+            listed = spelling.NEXT_OF_SEVERAL if "s" in lead[0] else spelling.NEXT_WORDED
+            around = before[-40:] + text[lead.end() : lead.end() + 40]
             for citation in self._ranges(
-                start, lead.end(), worded if lead["word"] else _NEXT_TIGHT
+                start, lead.end(), listed if lead["word"] else spelling.NEXT_TIGHT
             ):
-                citation.binding, citation.worded = "none", bool(lead["word"])
-                around = before[-40:] + text[lead.end() : lead.end() + 40]
+                citation.binding, citation.worded = "none", lead[0] != ":"
                 citation.port_like = citation.start == citation.end and (
-                    citation.start in _PORTS
-                    or citation.start >= HIGH_PORTS
-                    or (citation.start > 1023 and bool(_NETWORK.search(around)))
+                    citation.start in spelling.PORTS
+                    or citation.start >= spelling.HIGH_PORTS
+                    or (citation.start > 1023 and bool(spelling.NETWORK.search(around)))
                 )
+
+    def _is_no_claim(self, lead: re.Match[str], before: str) -> bool:
+        if spelling.ESTIMATE_OR_TRACEBACK.search(before):
+            return True
+        if not lead["word"]:
+            return bool(spelling.SAID_PORT.search(before)) or self._is_code(lead.start())
+        if spelling.OF_SOMETHING_ELSE.match(self._text, lead.end()):
+            return True
+        # A quoted message may speak of any line, but "`name, line 3`" is a citation.
+        opened = self._text.count('"', 0, lead.start()) % 2 and '"' in self._text[lead.end() :]
+        quote = self.block.start + self._text.rfind('"', 0, lead.start())
+        if opened and not any(
+            quote < mention.at[0] < self.block.start + lead.start() for mention in self.mentions
+        ):
+            return True
+        return not before.endswith((", ", "(")) and self._is_code(lead.start())
 
     def _is_taken(self, offset: int) -> bool:
         return any(citation.at[0] <= offset < citation.at[1] for citation in self.citations[-20:])
 
-    def _is_code(self, offset: int) -> bool:
+    def _is_code(self, position: int) -> bool:
         """Whether a bare number is part of a longer piece of code, such as a slice or a command."""
+        offset = self.block.start + position
         span = next((s for s in self.spans if s.kind == "code" and s.start <= offset < s.end), None)
-        if (
-            span is None
-            or not self._text[
-                span.text_start - self.block.start : offset - self.block.start
-            ].strip()
-        ):
+        if span is None or not self._text[span.text_start - self.block.start : position].strip():
             return False
-        return not any(span.start <= c.at[0] < offset for c in self.citations) and not any(
-            span.start <= mention.at[0] < offset for mention in self.mentions
-        )
+        starts = (*(c.at[0] for c in self.citations), *(m.at[0] for m in self.mentions))
+        return not any(span.start <= start < offset for start in starts)
 
     def _link(self, link: Inline) -> None:
         mention, cited = self._target(link.target, link.target_start, (link.start, link.end))
@@ -226,7 +217,7 @@ class Scan:
             return None, None
         mention = Mention(path, (offset + path_at[0], offset + path_at[1]), is_link=True)
         self.mentions.append(mention)
-        if not (numbers := _RANGE.match(target, place.end())):
+        if not (numbers := spelling.RANGE.match(target, place.end())):
             return mention, None
         citation = _citation(numbers, offset, at[0])
         citation.at, citation.binding, citation.path, citation.path_at = (
@@ -266,7 +257,7 @@ class Scan:
         leads = r"(?::|#(?=L)|\b[Ll]ines? |\b(?=L))" + (r"|^`?" if bare_digits else "")
         position = 0
         for lead in re.finditer(leads, link.text):
-            if lead.end() >= position and (match := _RANGE.match(link.text, lead.end())):
+            if lead.end() >= position and (match := spelling.RANGE.match(link.text, lead.end())):
                 position = match.end()
                 yield _citation(match, link.text_start, link.text_start + lead.start())
 

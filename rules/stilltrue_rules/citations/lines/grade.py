@@ -16,6 +16,7 @@ from stilltrue_rules.citations.lines.neighbours import Neighbours
 from stilltrue_rules.citations.lines.target import Target, Targets
 from stilltrue_rules.citations.lines.weigh import Judgement, weigh, weigh_sentence
 from stilltrue_rules.citations.lines.written import origins_of
+from stilltrue_rules.citations.paths import beside
 
 
 def grade_file(workspace: Workspace, file: File) -> Iterator[Claim]:
@@ -85,12 +86,18 @@ class _Grader:
 
     def _live(self, citation: Citation, origin: Origin, findings: Findings) -> Claim | None:
         target = self._targets.of(citation, origin.commit)
-        if not target or not target.file:
+        if not target or not (file := target.file):
             return findings.unresolved(target)
         now = target.now
+        if now and target.then and citation.binding == "link":
+            # A link is literal: once it has worked, a path that merely fits will not do.
+            was, is_now = (beside(citation.path, path) for path in (origin.path, self._file.path))
+            target = replace(
+                target, renamed=target.renamed or (was == target.then.path and is_now != now.path)
+            )
         if now and now.path.endswith(".py") and (error := _syntax_error(now)):
             return findings.unreadable(now.path, f"{now.path} does not parse: {error}")
-        judgement = self._weigh(citation, origin, target, target.file)
+        judgement = self._weigh(citation, origin, target, file)
         if now and judgement.stands and not target.renamed:
             confirmed = judgement.reading.agrees or not self._needs_subject
             if judgement.finding == "ok" and confirmed:
@@ -100,12 +107,20 @@ class _Grader:
             doubt = "" if judgement.finding == "ok" else "nothing confirms the line numbers"
             basis = tuple(dict.fromkeys(("history", *judgement.basis)))
             judgement = Judgement("renamed", judgement.reading, basis, now, citation.lines, doubt)
-        elif target.contested and not judgement.doubt:
-            judgement = replace(judgement, doubt="a newer file has the same name")
-        elif citation.path and not target.is_named_by(citation.path) and not judgement.doubt:
-            judgement = replace(judgement, doubt="its path is taken from further back")
+        if not judgement.doubt:
+            judgement = replace(judgement, doubt=self._doubt_of_file(citation, target))
         shares_path = not citation.has_own_path or self._path_uses[citation.path_at] > 1
         return findings.drift(target, judgement, origin.commit, shares_path)
+
+    def _doubt_of_file(self, citation: Citation, target: Target) -> str:
+        then = target.then
+        if target.renamed and then and not self._workspace.history.is_rename_unique(then.path):
+            return f"more than one file took the place of {then.path}"
+        if target.contested and not target.renamed:
+            return "a newer file has the same name"
+        if citation.path and not target.is_named_by(citation.path):
+            return "its path is taken from further back"
+        return ""
 
     def _weigh(self, citation: Citation, origin: Origin, target: Target, file: File) -> Judgement:
         # A citation that is not committed yet is about the file as it is now.

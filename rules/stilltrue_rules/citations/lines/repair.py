@@ -61,11 +61,7 @@ class Repairs:
         in_link = citation.binding == "link" or document.text[at[0] - 2 : at[0]] == "]("
         if citation.path == f"/{old}" and not written.startswith("/"):  # In a forge URL.
             edits = [self._edit(at, quote(new))]
-        elif (
-            in_link
-            and paths.beside(citation.path, document.path) == old
-            and not written.startswith("/")
-        ):
+        elif in_link and not written.startswith("/"):
             edits = [
                 self._edit(
                     at, quote(paths.relative_to(document.path, new, written.startswith("./")))

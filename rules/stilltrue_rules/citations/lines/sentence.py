@@ -11,7 +11,7 @@ from stilltrue import File, fact
 from stilltrue.syntax.symbols import Symbol, symbols
 from stilltrue_rules.citations.lines.citation import Range, Subject
 from stilltrue_rules.citations.lines.follow import has_words
-from stilltrue_rules.citations.lines.source import QUALIFIER, Source, source_of
+from stilltrue_rules.citations.lines.source import QUALIFIER, Source, is_compound, source_of
 
 NEAR = 3  # Within this many lines, where a citation starts is a matter of taste.
 COMMON = 12  # A name that stands on more lines than this says little by standing on one.
@@ -22,8 +22,9 @@ Stance = Literal["exact", "supports", "silent", "refutes"]
 _NAME = re.compile(
     r"(?:(?:async |export |pub |static )*"
     r"(?:def|class|fn|func|function|const|type|struct|enum|interface) |@|\.)?"
-    r"(?P<name>[^\W\d][\w$]*(?:(?:\.|::|#|->)[^\W\d][\w$]*)*)(?:<.*>)?(?P<call>\(.*\))?"
+    r"(?P<name>[^\W\d][\w$]*(?:(?:\.|::|#|->)[^\W\d][\w$]*)*[?!]?)(?:<.*>)?(?P<call>\(.*\))?"
 )
+_GO_RECEIVER = re.compile(r"^\(\*?(\w+)\)(?=\.)")
 _SPELT_LIKE_CODE = re.compile(r"[^\W_]_|_[^\W_]|[a-z\d][A-Z]|\W")
 
 
@@ -85,7 +86,7 @@ def _read(file: File, subjects: tuple[Subject, ...], cited: Range, quick: bool) 
 
 def _spellings(text: str) -> tuple[str, list[str]]:
     """The name in a subject, if it is one, and the strings that would show it in code."""
-    match = _NAME.fullmatch(text)
+    match = _NAME.fullmatch(_GO_RECEIVER.sub(r"\1", text))
     if not match:
         return "", [text, text.strip("\"'"), text.replace("'", '"'), text.replace('"', "'")]
     return match["name"], [QUALIFIER.split(match["name"])[-1]]
@@ -110,8 +111,10 @@ def _read_one(subject: Subject, source: Source, cited: Range, quick: bool) -> Re
     inside = any(start <= line <= end for line in lines)
     if inside and quick and not declared:
         return Reading("supports", text, tight=tight)
-    may_be_defined = bool(name) and (bool(lines) or (not quick and "_" in name))
+    may_be_defined = bool(name) and (bool(lines) or (not quick and is_compound(name)))
     definitions = source.definitions(name) if may_be_defined else []
+    if inside and name and (others := {symbol.line for symbol in source.namesakes(name)}):
+        inside = any(start <= line <= end and line not in others for line in lines)
     # Front matter says where its name is defined, so a line nearby does not do.
     if declared and start == end and len(definitions) == 1:
         (symbol,) = definitions
@@ -133,6 +136,9 @@ def _read_absent(
     """The cited lines lack the subject. That refutes them only if it clearly stands elsewhere."""
     text, tight, path = subject.text, subject.tie != "topic", source.file.path
     lines = _occurrences(text, source)
+    name = _spellings(text)[0]
+    if not definitions and lines and name and source.namesakes(name):
+        return Reading("silent", rejected=(f"{path} has the name of `{text}` under another owner",))
     if not definitions and _names_file(text, source.file):
         return Reading("silent", rejected=(f"`{text}` names the file, not a place in it",))
     if not lines and not definitions:
@@ -194,9 +200,12 @@ def _is_close(lines: Sequence[int], source: Source, cited: Range) -> bool:
     return any(scope.start <= line <= scope.end for line in uses)
 
 
-def stray_name(subjects: Sequence[Subject], file: File) -> str:
+def stray_name(subjects: Sequence[Subject], file: File, cited: Range) -> str:
     """For lines that hold no subject: a name which suggests that other lines were meant."""
     source = source_of(file)
+    around = set(source.openers(cited[0]))
+    if any(around.intersection(_occurrences(subject.text, source)) for subject in subjects):
+        return ""
     for subject in subjects:
         lines = _occurrences(subject.text, source)
         telling = 0 < len(lines) <= RARE and _SPELT_LIKE_CODE.search(subject.text)
@@ -212,6 +221,12 @@ def straddles(file: File, cited: Range) -> bool:
     return bool(
         first and last and first.line < cited[0] and first.end < last.start and cited[1] < last.end
     )
+
+
+def owner(file: File, line: int) -> str:
+    """The name of the innermost definition that holds a line."""
+    scope = source_of(file).scope_of(line)
+    return scope.name if scope else ""
 
 
 def defines(file: File, subjects: Sequence[Subject]) -> bool:

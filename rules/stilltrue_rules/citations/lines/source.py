@@ -8,8 +8,13 @@ from stilltrue import File, is_document
 from stilltrue.syntax.symbols import Symbol, symbols
 
 LONGEST_BLOCK = 2000
+_COMPOUND = re.compile(r"[^\W_]_[^\W_]|[a-z][A-Z]")
 QUALIFIER = re.compile(r"\.|::|#|->")
 _PREAMBLE = re.compile(r"\s*(?:#|//|/\*|\*|--|@|\[|$)")
+
+
+def is_compound(name: str) -> bool:
+    return bool(_COMPOUND.search(name))
 
 
 def _folded(name: str) -> str:
@@ -57,11 +62,20 @@ class Source:
         parts = QUALIFIER.split(name)
         alike = self.by_name.get(_folded(parts[-1]), [])
         found = [s for s in alike if s.name == parts[-1]] or (
-            alike if "_" in parts[-1].strip("_") else []
+            alike if is_compound(parts[-1]) else []
         )
         qualified = [s for s in found if f".{s.qualified}".endswith(f".{'.'.join(parts[-2:])}")]
-        found = qualified or found
+        found = qualified or [s for s in found if s not in self.namesakes(name)]
         return [s for s in found if s.kind not in ("prototype", "impl")] or found
+
+    def namesakes(self, name: str) -> list[Symbol]:
+        """For `Reader.close`, the `close` of any other owner."""
+        *owners, last = QUALIFIER.split(name)
+        # A qualifier in lower case may be a module or an instance, unless the file defines it.
+        if not owners or not (owners[-1][0].isupper() or _folded(owners[-1]) in self.by_name):
+            return []
+        owned = (s for s in self.by_name.get(_folded(last), ()) if "." in s.qualified)
+        return [s for s in owned if _folded(owners[-1]) not in _folded(s.qualified).split(".")]
 
     def scope_of(self, line: int) -> Symbol | None:
         around = [

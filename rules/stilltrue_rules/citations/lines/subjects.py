@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from stilltrue import File
 from stilltrue.syntax.markdown import Block
-from stilltrue_rules.citations.lines.citation import Citation, Offsets, Subject
+from stilltrue_rules.citations.lines.citation import Citation, Offsets, Subject, Tie
 from stilltrue_rules.citations.lines.forms import Scan
 
 LOOSE_REACH = 240
@@ -38,6 +38,9 @@ _FOLLOWS = re.compile(
     r"[`*\]]*(?:\s*[(:—–→]|\s+-\s|\s*(?:defines|declares|holds|is)\b)?[\s*]*(?:the\s+)?"
 )
 _CONTINUES = re.compile(r"[`*\s]*(?:[,/+&]|and\b|or\b)[\s*]*(?:and\s+)?")
+_USED_BY = re.compile(r"\b(?:used|called|invoked|imported|needed|shared)\s+(?:by|from)[\s*]+\Z")
+_USES_IT = re.compile(r"[\s*]+(?:uses|calls|invokes|imports|needs|reads)\s+(?:it|this|them)\b")
+_ASIDE = re.compile(r"\b(?:for|before|after|than|[Uu]nlike|reach(?:es)?)[\s*]+\Z")
 _FRONT_NAME = re.compile(r"""^(?:name|symbol)\s*[:=]\s*["']?([\w$.:]+)["']?\s*$""", re.MULTILINE)
 _HEADING_NAME = re.compile(
     rf"[\d.\s]*(?:\w+:? )?`([^`]+)`(?: \w+)?|[\d.\s]*\**({_IDENTIFIER})(?:\\?[(<].*)?\**"
@@ -48,7 +51,7 @@ class Surroundings(Struct, frozen=True):
     file: File
     heading: Block | None
     row: list[Block]
-    """The cells before the citation's own."""
+    """The cells before the citation's own; for the first cell, the one after it."""
 
 
 class _Name(Struct, frozen=True, order=True):
@@ -89,7 +92,7 @@ def attach_subjects(citations: list[Citation], scan: Scan, around: Surroundings)
         nearby = sorted(names, key=lambda name: abs(name.at[0] - start))[:LOOSE_NAMES]
         subjects = [
             *citation.subjects,
-            *(Subject(name.text, "adjacent") for name in tied),
+            *(Subject(name.text, _tie(name, text)) for name in tied),
             *topics,
             *(
                 Subject(name.text, "loose")
@@ -99,6 +102,14 @@ def attach_subjects(citations: list[Citation], scan: Scan, around: Surroundings)
         ]
         firsts = {subject.text: subject for subject in reversed(subjects)}
         citation.subjects = tuple(reversed(firsts.values()))
+
+
+def _tie(name: _Name, text: str) -> Tie:
+    """The words around a name can show that the citation is about something else."""
+    before = text[max(0, name.at[0] - 30) : name.at[0]]
+    if _USED_BY.search(before) or _USES_IT.match(text, name.at[1]):
+        return "loose"
+    return "topic" if _ASIDE.search(before) else "adjacent"
 
 
 def _names(scan: Scan) -> Iterator[_Name]:

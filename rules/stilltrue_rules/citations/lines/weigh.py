@@ -79,7 +79,7 @@ def _place_of_subject(reading: Reading, cited: Range, file: File) -> tuple[Range
     if symbol := reading.definition:
         lines = (symbol.line, symbol.line if start == end else symbol.end)
         if not reading.tight:
-            return lines, "the name comes from the heading or the row, not from the sentence"
+            return lines, "the sentence does not tie the name closely to the citation"
         if reading.contested:
             return lines, "the sentence names more than one thing"
         if start != end and abs((end - start) - (symbol.end - symbol.line)) > 1:
@@ -154,10 +154,12 @@ def _weigh_alone(
 def _unmoved(citation: Citation, then: File, now: File, today: Judgement) -> Judgement:
     if not today.stands:
         return today
-    if not today.reading.agrees and then.digest != now.digest:
-        before = sentence.read(citation.subjects, then, (citation.start, citation.end), quick=True)
+    if citation.ties and not today.reading.definition and then.digest != now.digest:
+        before = sentence.read(citation.subjects, then, citation.lines)
         old, new = (file.lines[citation.start - 1 : citation.end] for file in (then, now))
-        if before.agrees and before.tight and old != new:
+        undefined = before.stance == "exact" and not sentence.defines(now, citation.ties)
+        unused = before.agrees and not today.reading.agrees and old != new
+        if before.tight and (undefined or unused):
             return Judgement("left", before, ("history", "subject"))
     return Judgement("ok", today.reading, ("history", *today.basis))
 
@@ -211,7 +213,7 @@ def _moved(
         doubt = f"`{reading.subject}` is not there"
     elif origin.reading.agrees and origin.reading.tight and not reading.agrees:
         doubt = f"`{origin.reading.subject}` is no longer in those lines"
-    elif not followed.certain and reading.stance != "exact":
+    elif not followed.certain and (reading.stance != "exact" or file.path != then.path):
         doubt = "the old text does not fit exactly one place"
     elif not reading.agrees:
         doubt = _doubt_of_history(citation, then, file, followed)
@@ -227,8 +229,12 @@ def _doubt_of_history(citation: Citation, then: File, file: File, followed: Foll
         return "it started on a line without words, so it may never have been right"
     if citation.binding == "weak":
         return "its path is taken from a heading or an earlier row"
-    if name := sentence.stray_name(citation.subjects, file):
+    if name := sentence.stray_name(citation.subjects, file, followed.lines):
         return f"the passage names `{name}`, which is not in those lines"
+    if followed.kept < 1 and sentence.owner(then, citation.start) != sentence.owner(
+        file, followed.lines[0]
+    ):
+        return "its text has changed, and it stands in another definition"
     if citation.start < citation.end and sentence.straddles(file, followed.lines):
         return "it cuts through two definitions, so it may never have been right"
     return ""

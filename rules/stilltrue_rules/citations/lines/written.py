@@ -37,7 +37,12 @@ def _mark(file: File, citation: Citation, lead: str = _IN_CITATION) -> Mark:
         rest = re.escape(file.text[start[1] : end[1]])
     else:
         rest = rf"(?:C\d+)?\s*(?:[-–—]|\.\.|to|through)\s*:?L?{citation.end}(?!\d)"
-    return Mark(line, file.text[slice(*citation.at)], f"{lead}{citation.start}{rest}")
+    return Mark(
+        line,
+        file.text[slice(*citation.at)],
+        f"{lead}{citation.start}{rest}",
+        file.span(*start).column,
+    )
 
 
 def _was_redirected(workspace: Workspace, citation: Citation, origin: Origin) -> bool:
