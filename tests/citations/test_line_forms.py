@@ -88,6 +88,7 @@ def test_any_text_file_can_be_cited(source):
         "It listens on localhost:8080 and example.com:443.",
         "`store.py` serves on `:8080`.",
         "- `:50002` carries audio",
+        "It needs root to bind :22.",
         "We met at 10:30, with a ratio of 3:1, about python:3.11 and redis:7.",
         "See https://github.com/other/project/blob/main/src/store.py#L7.",
         "See [theirs](https://example.com/store.py), line 7.",

@@ -156,6 +156,13 @@ def test_a_newer_namesake_makes_the_fix_unsafe_and_spells_the_path_out():
     graded(first, second, finds=DRIFT, unsafe=True, fixed=at("old/store.py:43-44"))
 
 
+def test_a_newer_namesake_at_the_root_takes_nothing_from_an_unmoved_citation():
+    first = {"old/store.py": STORE, "a.md": PLAIN}
+    graded(first, {"store.py": PADDING}, finds=[], ok=1)
+    second = {"store.py": PADDING, "old/store.py": PADDING + STORE}
+    graded(first, second, finds=DRIFT, unsafe=True, fixed=at("old/store.py:43-44"))
+
+
 def test_a_deleted_file_is_drift():
     graded(START, {"store.py": None}, finds=DRIFT, fixed={"a.md": PLAIN})
 
@@ -168,6 +175,7 @@ def verdicts(root):
     "text",
     [
         "`save_record` (`store.py:{line}@{commit}`)",
+        "`save_record` (`{commit}:store.py:{line}`)",
         "<!-- stilltrue: as-of {commit} -->\n\n`save_record` (`store.py:{line}`)",
         "[`save_record`](https://github.com/acme/shop/blob/{commit}/store.py#L{line})",
     ],

@@ -76,6 +76,18 @@ def test_lines_that_hold_nothing_are_drift(numbers):
     born(f"See `store.py:{numbers}`.", finds=["a.md:1 drift"])
 
 
+def test_a_count_from_zero_may_land_on_a_blank_line():
+    born("It is defined in store.py, line 11 (0-indexed).", finds=[], ok=1)
+
+
+def test_sphinx_includes_blank_lines_on_purpose_and_its_ranges_drift():
+    text = ".. literalinclude:: store.py\n    :lines: {}\n"
+    first = {"store.py": STORE, "a.rst": text.format("6-9, 11")}
+    graded(first, finds=[], ok=2)
+    first, fixed = first | {"a.rst": text.format("6-9")}, {"a.rst": text.format("36-39")}
+    graded(first, {"store.py": PADDING + STORE}, finds=["a.rst:2 drift"], fixed=fixed)
+
+
 def test_an_enclosing_block_supports_in_a_language_without_an_index():
     code = "def parseEntry (x) :=\n" + "".join(f"  let v{n} := {n}\n" for n in range(9))
     graded({"zip.lean": code, "a.md": "`parseEntry` (zip.lean:9) checks.\n"}, finds=[], ok=1)

@@ -199,6 +199,11 @@ def test_anchors_that_the_build_adds():
     plain(files, finds=["docs/a.md:1 unverified advisory", "docs/a.md:2 drift"], ok=1)
 
 
+def test_a_page_that_an_extension_writes_may_have_any_anchor():
+    files = {"mkdocs.yml": "", "docs/a.md": "[a](cli.md#run)", "docs/cli.md": "::: mkdocs-click\n"}
+    plain(files, finds=["docs/a.md:1 unverified advisory"])
+
+
 def test_restructured_text():
     text = ":doc:`Signals </topics/b>`\n\n.. image:: c.png\n\n``:doc:`gone```\n"
     assert_rule(

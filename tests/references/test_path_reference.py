@@ -349,3 +349,19 @@ def test_a_loss_is_found_from_the_cache_after_each_further_commit(repo):
         repo.commit({"b.py" if count % 2 else "b.md": f"# {count}\n"})
         (result,) = run_rule(RULE, repo.root).results
         assert result.claim.message == "`open_socket` is now `dial`"
+
+
+@pytest.mark.parametrize(("namer", "waiver"), [("load.py", " advisory"), ("test_load.py", "")])
+def test_a_data_file_that_the_program_names_may_be_the_users(namer, waiver):
+    files = {"graph.json": "{}", "a.md": "It reads `graph.json`.", namer: 'open("graph.json")'}
+    after({"graph.json": None}, files, finds=[f"a.md:1 drift{waiver}"])
+
+
+def test_a_changelog_is_known_by_its_opening():
+    text = "# App\n\nAll notable changes are listed here.\n\n- Add `open_socket`\n"
+    after(DELETE, {"docs/app.md": text}, finds=["docs/app.md:5 drift advisory"])
+
+
+def test_a_heading_is_not_rewritten_safely_since_links_may_lead_to_it():
+    text = {"a.md": "## `src/net.py`\n"}
+    after(MOVE, text, finds=["a.md:1 drift"], fixed=text)

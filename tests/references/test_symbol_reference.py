@@ -249,3 +249,7 @@ def test_a_column_is_graded_at_the_commit_in_its_header(repo):
 def test_a_lost_name_is_a_claim_unless_it_was_local(code, was_defined):
     first = {"a.py": code, "b.py": "def g(): ...", "a.md": "`a.py:port` `b.py:g`"}
     assert_rule(RULE, first, {"a.py": "import os\n"}, finds=["a.md:1 drift"] * was_defined)
+
+
+def test_the_fragment_of_an_image_is_no_symbol():
+    plain({"logo.svg": "<svg/>", "a.md": '<img src="logo.svg#gh-dark-mode-only">'}, finds=[], ok=0)

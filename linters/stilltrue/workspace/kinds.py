@@ -10,7 +10,7 @@ _SPHINX_TEXT = re.compile(r"(?:^|/)docs?/.*\.txt$")
 
 _NOT_OURS = re.compile(
     r"(?:^|/)(?:_?vendor(?:ed)?|third[_-]?party|node_modules|site-packages|\.venv|dist"
-    r"|_*generated_*|_*fixtures_*|test[_-]?(?:data|fixtures)|_*snapshots_*)/"
+    r"|_*generated_*|_*fixtures_*|test[_-]?(?:data|fixtures)|tests?/resources|_*snapshots_*)/"
     r"|(?:^|/)\.add/(?:tooling|personas-[^/]*)/"  # A task bundle's copy of its own engine.
     r"|[.-]min\.(?:js|css)$|_pb2\.pyi?$|\.pb\.go$|\.generated\.\w+$"
     r"|(?:^|/)(?:package-lock\.json|pnpm-lock\.yaml)$",
@@ -21,7 +21,7 @@ _DATED = re.compile(
     r"(?:[-_.](?:v?\d[^/]*|old|archived?|legacy|[a-z]{2}(?:[-_][a-z]{2})?))?"
     r"\.(?:md|markdown|mdx|rst|txt)$"
     r"|(?:^|/)[._]?(?:changelogs?|changelog\.d|changeset|release[-_]?notes|releases|adrs?|decisions"
-    r"|archived?|archives)/.*\.(?:md|markdown|mdx|rst|txt)$"
+    r"|archived?|archives|completed)/.*\.(?:md|markdown|mdx|rst|txt)$"
     r"|(?:^|/)(?:19|20)\d\d-?[01]\d-?[0-3]\d(?!\d).*\.(?:md|markdown|mdx|rst|txt)$",
     re.IGNORECASE,
 )

@@ -69,7 +69,7 @@ docstrings, into any text file. Fenced and literal blocks hold no claims.
 | A link | `PATH#L12-L34`, also in a URL of this repository's own forge |
 | Bare | `:N` and `line N`, after a path in the same block, table or heading |
 | A column | Plain numbers under a `Line` header, in a row that names a path |
-| Pinned | `PATH:12@COMMIT` or `@TAG`, a permalink, or any citation under an `as-of` marker |
+| Pinned | `PATH:12@COMMIT` or `@TAG`, `COMMIT:PATH:12`, a permalink, or under an `as-of` marker |
 
 A path may be full, relative to the document, absolute, or a suffix such as the base name. Where
 several files fit, the names in the sentence or a fuller path in the document must pick one.

@@ -52,6 +52,8 @@ class Citation(Struct, array_like=True):
     """`line 12`, which is ordinary English unless a path claims it."""
     port_like: bool = False
     """It is a port if the file has no such line."""
+    may_be_blank: bool = False
+    """Sphinx's `:lines:` includes blank lines on purpose, and a count from zero may land on one."""
     others: tuple[str, ...] = ()
     """Paths further back, which a subject may prove it to mean."""
     subjects: tuple[Subject, ...] = ()

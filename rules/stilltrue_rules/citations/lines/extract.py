@@ -8,7 +8,7 @@ from stilltrue.syntax.markdown import Block
 from stilltrue.syntax.prose import prose
 from stilltrue_rules.citations.lines.citation import Binding, Citation
 from stilltrue_rules.citations.lines.forms import Mention, Scan
-from stilltrue_rules.citations.lines.spelling import HAS_NUMBER
+from stilltrue_rules.citations.lines.spelling import FROM_ZERO, HAS_NUMBER
 from stilltrue_rules.citations.lines.subjects import Surroundings, attach_subjects
 
 BLOCKS_BACK = 40
@@ -19,7 +19,11 @@ _PATH_FOLLOWS = re.compile(r"(?:[\d\s,&/–-]|and){0,60}`?\s+(?:of|in)\s+[`*\[]*
 
 @fact
 def citations_in(workspace: Workspace, file: File) -> list[Citation]:
-    return list(_Extraction(workspace, file))
+    citations = list(_Extraction(workspace, file))
+    worded = [citation for citation in citations if citation.worded]
+    for citation in worded if worded and FROM_ZERO.search(file.text) else ():
+        citation.may_be_blank = True
+    return citations
 
 
 class _Extraction:

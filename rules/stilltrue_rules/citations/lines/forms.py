@@ -107,13 +107,20 @@ class Scan:
             return
         self.mentions.append(Mention(path, at))
         lead = attached or spelling.SPACED.match(self._text, at[1] - self.block.start)
+        revision = self._revision_before(start - self.block.start) if lead else ""
+        start -= len(f"{revision}:") if revision else 0
         for citation in self._ranges(start, lead.end(), spelling.NEXT_TIGHT) if lead else ():
-            citation.path, citation.path_at = path, at
+            citation.path, citation.path_at, citation.pin = path, at, citation.pin or revision
             citation.port_like = citation.start in (22, *spelling.PORTS) and bool(
                 spelling.COUNTRY_DOMAIN.fullmatch(path)
             )
             if attached and attached["symbol"]:
                 citation.subjects = (Subject(attached["symbol"], "adjacent"),)
+
+    def _revision_before(self, position: int) -> str:
+        """Git's own way to name a file at a commit."""
+        found = spelling.REVISION_BEFORE.search(self._text, max(0, position - 60), position)
+        return found[1] if found else ""
 
     def _ranges(self, start: int, position: int, separator: re.Pattern[str]) -> list[Citation]:
         """Record the range at `position` in the block, and those that follow it in a list."""
@@ -153,6 +160,7 @@ class Scan:
                 start, lead.end(), listed if lead["word"] else spelling.NEXT_TIGHT
             ):
                 citation.binding, citation.worded = "none", lead[0] != ":"
+                citation.may_be_blank = before.endswith(":") and lead[0].startswith("lines:")
                 citation.port_like = citation.start == citation.end and (
                     citation.start in spelling.PORTS
                     or citation.start >= spelling.HIGH_PORTS

@@ -38,6 +38,8 @@ OF_SOMETHING_ELSE = re.compile(
 )
 GLUED_ON = re.compile(r"@|[^\x00-\x7f]+(?=[\x00-\x7f])")
 COUNTRY_DOMAIN = re.compile(r"[\w.-]+\.(?:sh|rs|pl|cc|ml)")
+REVISION_BEFORE = re.compile(r"(?<![\w./-])([0-9a-f]{7,40}(?:[~^]\d*)*):\Z")
+FROM_ZERO = re.compile(r"(?:0|[Zz]ero)[- ](?:indexed|based)")
 RUBY_FRAME = re.compile(r":\d+:in [`']")
 ESTIMATE_OR_TRACEBACK = re.compile(
     r"(?:~|≈|File \"[^\"]*\",|\b(?:around|about|near|roughly|approx\w*\.?|command|per))\s*\Z"
@@ -45,7 +47,7 @@ ESTIMATE_OR_TRACEBACK = re.compile(
 PORTS = {80, 443, 3000, 3001, 3306, 4200, 5000, 5173, 5432, 6379, 8000, 8080, 8081, 8443, 8888}
 HIGH_PORTS = 9000  # Few files are this long.
 SAID_PORT = re.compile(
-    r"\b(?:ports?|(?:listen|serv|run|bind|bound)\w*\s+(?:on|at|to))\W*\Z", re.IGNORECASE
+    r"\b(?:ports?|binds?|(?:listen|serv|run|bind|bound)\w*\s+(?:on|at|to))\W*\Z", re.IGNORECASE
 )
 NETWORK = re.compile(
     r"\b(?:ports?|listen\w*|localhost|https?|tcp|udp|server|proxy|socket|host|api|default)\b",

@@ -80,6 +80,10 @@ class Targets:
             # A test is often committed before the file that it cites, so being first proves little.
             tied = replace(citation, subjects=tuple(citation.ties))
             contested = len(old) == 1 < len(current) and self._among(tied, current) != [target.now]
+            path = settled[0].path
+            # A newer file at the root takes over a short path, which still fits the old file.
+            if target.renamed and workspace.exists(path) and f"/{path}".endswith(f"/{written}"):
+                return replace(target, renamed=False, contested=True)
             return replace(target, contested=contested)
         if not today:
             return Target()

@@ -63,9 +63,8 @@ def weigh_sentence(citation: Citation, file: File, quick: bool = False) -> Judge
         )
     if outside:
         return Judgement("outside", reading, ("length",))
-    if reading.stance != "exact" and not any(
-        line.strip(_CLOSERS) for line in file.lines[citation.start - 1 : citation.end]
-    ):
+    is_blank = not any(line.strip(_CLOSERS) for line in file.lines[cited[0] - 1 : cited[1]])
+    if is_blank and reading.stance != "exact" and not citation.may_be_blank:
         lines, _ = _place_of_subject(reading, cited, file)
         return Judgement("blank", reading, ("text",), file, lines, "only the sentence places it")
     return (

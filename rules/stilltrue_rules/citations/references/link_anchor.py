@@ -15,10 +15,10 @@ from stilltrue_rules.citations.references.sites import Site
 from stilltrue_rules.citations.references.successors import Entry, Fate, fate
 from stilltrue_rules.citations.references.tone import is_test_input
 
-# mkdocstrings, snippets, template tags, and MDX partials.
+# mkdocstrings and mkdocs-click, snippets, template tags, and MDX partials.
 _PULLS_IN_TEXT = re.compile(
     r"^[ \t]*(?::::[ \t]+\w+\.\w|-+8<-+|\{\{|\{%-?\s*(?:include|for)|\{!|<!--\s*@include)"
-    r"|^import .*\.mdx?['\"]|^::: \w+$|\{\{#include|^(?:```+|:::+)\{(?:include|eval-rst|auto)",
+    r"|^import .*\.mdx?['\"]|^::: [\w-]+$|\{\{#include|^(?:```+|:::+)\{(?:include|eval-rst|auto)",
     re.MULTILINE,
 )
 _FOOTNOTE = re.compile(r"(?:user-content-)?fn(?:ref)?[-:]?\w+")

@@ -22,6 +22,7 @@ from stilltrue_rules.citations.references.mentioned_names import graded_names
 from stilltrue_rules.citations.references.mentioned_paths import graded_paths
 from stilltrue_rules.citations.references.mentions import names_in
 from stilltrue_rules.citations.references.moments import as_of
+from stilltrue_rules.citations.references.runtime_files import excused
 
 
 class _Survey(Struct, frozen=True, array_like=True):
@@ -37,7 +38,7 @@ class _Survey(Struct, frozen=True, array_like=True):
 
 def graded_mentions(workspace: Workspace) -> Iterator[Outcome]:
     surveys = workspace.each(_survey, _undated(workspace))
-    yield from (claim for survey in surveys for claim in survey.paths)
+    yield from excused(workspace, [claim for survey in surveys for claim in survey.paths])
     if workspace.history.state() != "full":
         yield _short_history(workspace)
     if words := set[str]().union(*(words_of(survey.words) for survey in surveys)):

@@ -34,8 +34,8 @@ These findings are advisory:
 - A path that the reader's project may have too: a tool's configuration file, or a generic name \
 in a published manual. This does not apply to text for maintainers.
 - A mention introduced as the old name or next to the new one, a name beside a pinned citation, \
-and any in a blog post, an \
-announcement or a transcript.
+and any in a blog post, an announcement, a transcript or a changelog.
+- A deleted data file whose name the program has in a string.
 - A bare file name that is the file's own former name, is a stock name such as `main.go`, or \
 was data in another part of the project.
 - Something deleted, not renamed, in a migration guide, in a sentence that tells of the past or \
@@ -57,8 +57,8 @@ gives an example, or where a sample in the same file defines it.""",
         ),
         fixes="""\
 Safe: following a renamed file or folder, or a definition that was renamed in place with nearly \
-the same body, unless that is a stub, the file became several copies, or the sentence is about \
-the change itself. Unsafe: a likely successor, and \
+the same body, unless that is a stub, the file became several copies, the mention stands in a \
+heading, or the sentence is about the change itself. Unsafe: a likely successor, and \
 pinning the mention to a commit that had it.""",
         blind_spots="""\
 Without history nothing can be drift, and in a shallow clone only what the clone saw go; the run \

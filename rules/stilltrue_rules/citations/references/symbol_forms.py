@@ -9,7 +9,14 @@ from msgspec import Struct
 from stilltrue import File, is_document
 from stilltrue.syntax.sketch import seems_comment
 from stilltrue_rules.citations.references.anchors import LINE_ANCHOR, has_headings
-from stilltrue_rules.citations.references.mentions import PIN, SUFFIX, Mention, Spoken, path_before
+from stilltrue_rules.citations.references.mentions import (
+    IMAGE_SUFFIXES,
+    PIN,
+    SUFFIX,
+    Mention,
+    Spoken,
+    path_before,
+)
 
 _PART = r"(?:[^\W\d]|[$~])[\w$]*+"
 _CODE = rf"{_PART}(?:(?:::|[.#]){_PART})*+"
@@ -53,6 +60,8 @@ def _reference(text: str, path: Mention, join: re.Match[str]) -> Reference | Non
     )
     in_link = text.endswith(("](", 'href="'), 0, path.start)
     if not match or match["other"] or LINE_ANCHOR.fullmatch(name := match["name"]):
+        return None
+    if path.text.endswith(IMAGE_SUFFIXES):  # A sprite's id, or a hint such as `#only-dark`.
         return None
     if text.endswith("<<< ", 0, path.start):  # VitePress includes a region of the file.
         return None

@@ -2,7 +2,7 @@
 
 import re
 
-from stilltrue import File
+from stilltrue import File, is_markdown
 from stilltrue.syntax.prose import prose
 from stilltrue_rules.citations.references.mentions import Mention
 
@@ -44,6 +44,7 @@ _DOCUMENT = r"(?:[/_.-].*)?\.(?:mdx?|markdown|rst|txt)$"
 _RECORD = re.compile(
     rf"(?:^|/)_?(?:blog|posts|announce(?:ments)?|post-?mortems?|transcripts?)/.*{_DOCUMENT}", re.I
 )
+_CHANGELOG = re.compile(r"^(?:All notable changes|The format is based on \W?Keep a Ch)", re.M)
 _AMONG_EXAMPLES = re.compile(rf"(?:^|/)examples?/.*{_DOCUMENT}")
 _MIGRATION = re.compile(
     rf"(?:^|[/_.-])(?:migrat(?:e|ion|ing)|upgrad(?:e|ing)|deprecations?|whats-?new|release-?notes\d*){_DOCUMENT}",
@@ -108,16 +109,18 @@ def names_too(file: File, mention: Mention, successor: str) -> str:
 
 
 def can_be_rewritten(file: File, mention: Mention) -> bool:
-    """Not if it is quoted output, or if the sentence is about the change itself."""
+    """Not in quoted output, in a heading that links may lead to, or in talk of the change."""
     line = file.lines[file.line_at(mention.start) - 1]
     quoted = line.lstrip().startswith(">") and file.text[mention.start - 1] != "`"
-    return not quoted and not _CHANGE.search(sentence_of(file, mention))
+    heading = line.startswith("#") and is_markdown(file.path)
+    return not quoted and not heading and not _CHANGE.search(sentence_of(file, mention))
 
 
 def is_a_record(file: File) -> bool:
-    """A post, or a session that is shown as an example."""
+    """A post, a changelog under another name, or a session that is shown as an example."""
     is_example = _AMONG_EXAMPLES.search(file.path) and file.text.count("\n> ") >= QUOTED_LINES
-    return bool(is_example or _RECORD.search(file.path))
+    is_changelog = _CHANGELOG.search(file.text, 0, 3 * REACH)
+    return bool(is_example or is_changelog or _RECORD.search(file.path))
 
 
 def reads_as_example(file: File, mention: Mention) -> bool:
