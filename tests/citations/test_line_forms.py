@@ -29,6 +29,7 @@ def moved(before, count, name="docs/guide.md", source="src/store.py"):
         ("See `store.py:{a}-{b}`.", 1),
         ("See ../src/store.py:{a}–{b}.", 1),
         ("See /home/me/shop/src/store.py:{a}.", 1),
+        ("See `…/store.py:{a}` and `.../store.py:{b}`.", 2),
         ("See src\\store.py:{a}.", 1),
         ("See `store.py:{a},{b}`.", 2),
         ("See store.py L{a}-{b}.", 1),
@@ -129,3 +130,19 @@ def test_a_qualified_name_says_which_file_is_meant():
     text = "`main.py` calls `store.save_record()`, lines 12-15.\n"
     (result,) = graded(files | {"a.md": text}, finds=[]).results
     assert result.claim.cited.path == "store.py"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "finds"),
+    [
+        ("a.md", "Write `path/to/file.py:7`.", ["1 unverified advisory"]),
+        ("a.md", "See `foo.py:7`.", ["1 unverified"]),
+        (
+            "a.py",
+            "# As foo.py:7\n#\n# or :7",
+            ["1 unverified advisory", "3 unverified advisory"],
+        ),
+    ],
+)
+def test_a_made_up_file_is_advisory(name, text, finds):
+    graded({name: text + "\n"}, finds=[f"{name}:{found}" for found in finds])

@@ -83,7 +83,8 @@ from the start, those between them are taken to be off as well, with the basis `
 
 Code edited in place stays ok, unless its subject left or most of it was replaced. Pinned citations
 are graded at their commit, and those in dated documents at the commit that wrote them. A link
-pinned to a commit that this clone lacks is advisory.""",
+pinned to a commit that this clone lacks is advisory. So is a citation of a made-up file that was
+never here: one under `path/to`, or in a comment one named `foo`, `bar` or `baz`.""",
         why="""\
 Any edit above a cited line moves it, and the old number still leads somewhere. A reader, or an
 agent, then trusts the wrong code.""",
@@ -99,7 +100,7 @@ gone, the unsafe fix pins the citation to the commit that wrote it.""",
 - A bare `line N` with no path before it, and approximate numbers such as `around line N`.""",
         precision="""\
 Of 297 citations that maintainers later renumbered, 296 are caught. Of 466 right ones, none is
-called drift. Of 267 safe fixes, 4 land more than three lines from the maintainers' own. These rows
+called drift. Of 268 safe fixes, 4 land more than three lines from the maintainers' own. These rows
 were also used in development; docs/accuracy.md has the method and the other samples.""",
         example=Example(
             commits=(

@@ -1,6 +1,7 @@
 """Which files a path in prose may mean, when it is full, short, relative or absolute."""
 
 import posixpath
+import re
 from collections.abc import Iterable
 from unicodedata import normalize
 
@@ -27,6 +28,10 @@ def looks_like_file(written: str) -> bool:
     return bool(stem) and suffix.lower() in FILE_SUFFIXES and written not in _PRODUCTS
 
 
+def is_invented(written: str) -> bool:
+    return bool(re.search(r"(?:^|[/_])(?:foo|bar|baz)[/_.]", written))
+
+
 def present(workspace: Workspace, written: str, document: str) -> list[str]:
     """The files of today that the path may mean. More than one means that it is ambiguous."""
     return best_matches(written, document, workspace.named(posixpath.basename(written)))
@@ -51,7 +56,7 @@ def best_matches(written: str, document: str, paths: Iterable[str]) -> list[str]
     A bare name is not settled by standing next to the document: nearness is not evidence.
     """
     spelled = {normalize("NFC", path): path for path in paths}
-    written = normalize("NFC", written)
+    written = normalize("NFC", written).replace("…/", ".../")
     relative = beside(written, normalize("NFC", document))
     plain = posixpath.normpath(written).lstrip("/")
     readings = (

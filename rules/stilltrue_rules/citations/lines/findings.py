@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from stilltrue import Claim, Excerpt, File, Lines, Verdict, Workspace, plural
+from stilltrue import Claim, Excerpt, File, Lines, Verdict, Workspace, is_document, plural
 from stilltrue.syntax.symbols import symbols
 from stilltrue_rules.citations.lines.citation import Citation
 from stilltrue_rules.citations.lines.repair import SHORT_ID, Repairs
 from stilltrue_rules.citations.lines.target import Target
 from stilltrue_rules.citations.lines.weigh import Judgement
-from stilltrue_rules.citations.paths import former
+from stilltrue_rules.citations.paths import former, is_invented, present
 
 NAME_IT = "name the symbol next to the citation, as in `name` (path:line)"
 CORRECT_IT = (
@@ -65,14 +65,16 @@ class Findings:
 
     def _unbound(self) -> Claim:
         message = f"`{self._citation.text}` has no path before it in its block, table or heading"
+        others = self._citation.others
         return self.claim(
             "unverified",
             message,
             "",
             evidence=tuple(
                 f"{path} is named earlier, but no symbol ties it to the number"
-                for path in self._citation.others[:2]
+                for path in others[:2]
             ),
+            advisory=any(map(self._is_made_up, others[:1])),
             cause=f"{self._document.path} has line numbers with no path",
             help="write the path before the number",
         )
@@ -104,8 +106,17 @@ class Findings:
             path,
             cause=cause,
             evidence=(traced if history.state() == "full" else "history is too short to trace it",),
+            advisory=self._is_made_up(path),
             foreign="" if known else path.removeprefix("./"),
             help=CORRECT_IT,
+        )
+
+    def _is_made_up(self, path: str) -> bool:
+        """A document may cite a `foo.py` that it forgot to add; a comment is giving an example."""
+        workspace, document = self._workspace, self._document.path
+        looks_it = "path/to/" in path or (is_invented(path) and not is_document(document))
+        return looks_it and not (
+            present(workspace, path, document) or former(workspace, path, document)
         )
 
     def unreadable(self, path: str, why: str) -> Claim:

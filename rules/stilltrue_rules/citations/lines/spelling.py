@@ -6,7 +6,7 @@ from stilltrue_rules.citations import paths
 
 HAS_NUMBER = re.compile(r"[:L][1-9]|ines?:?\s+`?[1-9]")
 
-PIECE = rf"[\w@+$~.{paths.MARKS}-]++|\[[\w.-]++\](?=[/.])|\([\w.-]++\)(?=/)"
+PIECE = rf"[\w@+$~.{paths.MARKS}-]++|\[[\w.-]++\](?=[/.])|\([\w.-]++\)(?=/)|…(?=/)"
 WORD = re.compile(rf"(?:[A-Z]:(?=[/\\]))?(?:{PIECE}|/|\\(?=[^\W_]))++")
 URL = re.compile(r"\b[a-z][a-z+]{1,12}://[^\s<>`\"')\]|]+")
 RANGE = re.compile(

@@ -66,10 +66,10 @@ says so in a notice. Lost definitions are looked for in the last 5,000 commits o
 options, variables and dotted module names are not followed, nor is a name or a short path that \
 something else in the project also has. Code blocks are not read, nor is a path with a space.""",
         precision="""\
-Model-labelled: in a random 50 of the 271 failing findings on rigplane-core, and in all 13 on \
-aelix-ai, each mention names something that is no longer there. 54 of those 63 stand in finished \
+Model-labelled: in a random 50 of the 271 failing findings on rigplane-core, and in all 14 on \
+aelix-ai, each mention names something that is no longer there. Most of them stand in finished \
 plans and specifications, which `dated` would set aside. With definitions renamed at random in \
-pydantic, eslint and Django 5.2, it caught 438 of the 455 mentions of them \
+pydantic, eslint and Django 5.2, it caught 437 of the 455 mentions of them \
 (`python -m tests.bench.references PROJECT... --seed 3 --renames 60`).""",
     ),
 )

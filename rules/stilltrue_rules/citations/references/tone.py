@@ -4,6 +4,7 @@ import re
 
 from stilltrue import File, is_markdown
 from stilltrue.syntax.prose import prose
+from stilltrue_rules.citations.paths import is_invented
 from stilltrue_rules.citations.references.mentions import Mention
 
 REACH = 160  # Characters.
@@ -39,7 +40,6 @@ _PLACEHOLDER = re.compile(
     r"path/to/|(?:^|/)(?:my|your|some)[_-]?\w*\.|(?:^|/)(?:test_)?(?:file|filename|path|xxx)\.",
     re.IGNORECASE,
 )
-_INVENTED = re.compile(r"(?:^|[/_])(?:foo|bar|baz)[/_.]")
 _DOCUMENT = r"(?:[/_.-].*)?\.(?:mdx?|markdown|rst|txt)$"
 _RECORD = re.compile(
     rf"(?:^|/)_?(?:blog|posts|announce(?:ments)?|post-?mortems?|transcripts?)/.*{_DOCUMENT}", re.I
@@ -124,7 +124,7 @@ def is_a_record(file: File) -> bool:
 
 
 def reads_as_example(file: File, mention: Mention) -> bool:
-    return bool(_INVENTED.search(mention.text) or _EXAMPLE.search(sentence_of(file, mention)))
+    return is_invented(mention.text) or bool(_EXAMPLE.search(sentence_of(file, mention)))
 
 
 def is_shown_in_a_sample(file: File, path: str) -> bool:
