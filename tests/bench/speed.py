@@ -31,7 +31,6 @@ REPOSITORIES = {
     "rigplane-core": ("rigplane/rigplane-core", "2c97e624ab26"),
 }
 CHECK = (COMMAND, "check")
-SETTLING_SECONDS = 2.1  # A file younger than this is hashed again on every run.
 
 
 class Checkout(Scratch):
@@ -44,7 +43,6 @@ class Checkout(Scratch):
         self.git("checkout", "-B", "bench", commit)
         sources = [path for path in self.ending(".py") if path.startswith("src/")]
         self._sources = cycle(random.Random(0).sample(sources, len(sources)))
-        time.sleep(SETTLING_SECONDS)
 
     def ending(self, suffix):
         return [path for path in self.git("ls-files").split("\n") if path.endswith(suffix)]
@@ -151,7 +149,6 @@ def at_scale(folder, arguments):
         root = folder / str(files)
         generate(root, files)
         subprocess.run(("sync",), check=True)
-        time.sleep(SETTLING_SECONDS)
         cold = timed(root, CHECK, lambda root=root: drop_cache(root), runs=1)
         warm = once(root, CHECK)
         row(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from stilltrue.syntax.inline import MAX_OPEN_BRACKETS
 from stilltrue.syntax.markdown import MAX_LAZY_LINES
-from stilltrue.workspace.file import MAX_BYTES
+from stilltrue.workspace.disk import MAX_BYTES
 from tests.robustness.shop import CART, FILES, checked
 
 CLAIM = "`total` is `shop/cart.py:4`.\n"

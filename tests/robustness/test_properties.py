@@ -9,7 +9,7 @@ import pytest
 from stilltrue.app.check import Request, check
 from stilltrue.app.project import Options, Project
 from stilltrue.lsp.session import Document, Session
-from stilltrue.workspace import trees
+from stilltrue.workspace import disk, trees
 from tests.robustness.shop import (
     EFFORT,
     EXAMPLES,
@@ -108,7 +108,7 @@ class Developer:
 @pytest.fixture
 def trusting(monkeypatch):
     """Files count as settled at once, as they do for a person, so that their stat is trusted."""
-    monkeypatch.setattr(trees, "SETTLED_NS", 0)
+    monkeypatch.setattr(disk, "TICK_NS", 0)
 
 
 @pytest.mark.parametrize("seed", range(2 * EFFORT))
@@ -144,7 +144,7 @@ def test_a_run_after_each_keystroke_equals_a_cold_run_on_the_same_buffers(repo, 
 def test_a_same_size_edit_within_one_tick_of_the_clock_is_seen(repo, monkeypatch):
     repo.commit(FILES)
     frozen = {path: trees.signature(f"{repo.root}/{path}") for path in FILES}
-    monkeypatch.setattr(trees, "SETTLED_NS", 10**12)
+    monkeypatch.setattr(disk, "TICK_NS", 10**12)
     monkeypatch.setattr(trees, "signature", lambda at: frozen[os.path.relpath(at, repo.root)])
     assert checked(repo.root).exit_code == 0
     repo.write({"docs/guide.md": FILES["docs/guide.md"].replace("4-5", "1-2")})

@@ -12,7 +12,7 @@ from stilltrue.model.errors import MissingHistoryError, RefusedError, UsageError
 from stilltrue.model.wording import plural
 from stilltrue.syntax.trailers import Trailer
 from stilltrue.workspace.captures import Capture, Captures, State, new_nonce
-from stilltrue.workspace.file import MAX_BYTES, TOO_LARGE
+from stilltrue.workspace.disk import MAX_BYTES, TOO_LARGE
 from stilltrue.workspace.git import GitError
 from stilltrue.workspace.workspace import Scope
 from stilltrue_rules.records import drafts

@@ -1,6 +1,5 @@
 """The rules that a run can use: built in, installed, and named by `--plugin`."""
 
-import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -10,7 +9,7 @@ from stilltrue.model.errors import UsageError
 from stilltrue.model.rule import Rule
 from stilltrue.model.wording import no_such_rule
 from stilltrue.workspace.memo import Memo
-from stilltrue.workspace.store import Store, digest, site_folders
+from stilltrue.workspace.store import Store, digest, import_path_stamp
 
 ENTRY_POINTS = "stilltrue.rules"
 
@@ -35,8 +34,7 @@ def load_rules(store: Store, plugins: Sequence[str] = (), extra: Sequence[Rule] 
 
 def installed_plugins(store: Store) -> list[str]:
     """Scanning for entry points is slow, so it is done once for each state of the import path."""
-    sites = [os.stat(folder).st_mtime_ns for folder in site_folders()]
-    memo, key = Memo(store), digest(f"plugins {sys.path[1:]} {sites}")
+    memo, key = Memo(store), digest(f"plugins {import_path_stamp()}")
     names: list[str] | None = memo.load(key, list[str])
     if names is None:
         from importlib.metadata import entry_points

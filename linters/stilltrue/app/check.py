@@ -59,7 +59,7 @@ def _grade(
     return grade(workspace, [r for r in chosen if r not in dropped], [rule.id for rule in every])
 
 
-# When nothing changed, this one cached answer spares even importing the rules.
+# A commit never changes, so under `--since` one cached answer spares grading the merge base.
 _cached_grade = fact(_grade)
 
 
@@ -89,7 +89,7 @@ class _Check:
         return Run(report, workspace, tuple(self._stale))
 
     def _grade(self, workspace: Workspace) -> Grading:
-        function = _grade if self._project.has_plugins() else _cached_grade
+        function = _cached_grade if workspace.commit and not self._project.has_plugins() else _grade
         return function(workspace, self._project, self._request.select, self._request.ignore)
 
     def _block(self, kind: str, message: str, path: str | None = None) -> None:

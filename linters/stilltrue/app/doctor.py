@@ -11,7 +11,8 @@ from typing import Literal
 from msgspec import Struct
 
 from stilltrue.app.commit_hook import NEW_CONFIG, CommitHook, command
-from stilltrue.app.project import CONFIG_FILES, Project
+from stilltrue.app.defaults import CONFIG_FILES
+from stilltrue.app.project import Project
 from stilltrue.model.errors import RefusedError, UsageError
 from stilltrue.model.wording import plural
 from stilltrue.syntax.languages import LANGUAGES

@@ -7,17 +7,16 @@ from typing import Any
 from msgspec import Struct
 
 from stilltrue.app.catalogue import installed_plugins, load_rules
+from stilltrue.app.defaults import BASELINE_FILE, CONFIG_FILES
 from stilltrue.model.errors import UsageError
 from stilltrue.model.rule import Rule
 from stilltrue.workspace.batch import Progress
 from stilltrue.workspace.checkout import Checkout
 from stilltrue.workspace.file import File
+from stilltrue.workspace.glance import Glance
 from stilltrue.workspace.memo import fact
 from stilltrue.workspace.workspace import Scope, Workspace
 from stilltrue_registries.baseline import Baseline
-
-CONFIG_FILES = ("stilltrue.toml", "pyproject.toml")
-BASELINE_FILE = "baselines/stilltrue.json"
 
 
 class Options(Struct, frozen=True):
@@ -37,9 +36,11 @@ class Options(Struct, frozen=True):
 class Project(Checkout):
     """Nothing is remembered about the files, so one project can serve a server's whole life."""
 
-    def __init__(self, folder: str, options: Options | None = None) -> None:
+    def __init__(
+        self, folder: str, options: Options | None = None, glance: Glance | None = None
+    ) -> None:
         self.options = options = options or Options()
-        super().__init__(folder, options.cache)
+        super().__init__(folder, options.cache, glance)
         self.baseline_path = self.locate(options.baseline) if options.baseline else BASELINE_FILE
         self.config_paths = (self.locate(options.config),) if options.config else CONFIG_FILES
 

@@ -33,15 +33,24 @@ def main() -> int:
     except OSError as error:
         print(f"stilltrue: cannot write the output: {error.strerror}", file=sys.stderr)
         os._exit(2)  # Exiting normally would try the same write again.
+    gc.freeze()  # The interpreter would otherwise free every result, one by one, as it exits.
     return code
 
 
 def run(argv: list[str]) -> int:
+    from stilltrue.cli.replay import Replay
+
+    replay = Replay.of(argv)
+    if replay and (recalled := replay.recall()):
+        sys.stdout.write(recalled[1])
+        return recalled[0]
+
     from stilltrue.cli.parser import build_parser
     from stilltrue.cli.shared import complain
     from stilltrue.model.errors import RefusedError, UsageError
 
     arguments = build_parser().parse_args(argv)
+    arguments.replay = replay
     try:
         code: int = arguments.run(arguments)
     except RefusedError as error:

@@ -100,7 +100,8 @@ def _print(arguments: Namespace, answer: _Answer) -> None:
 def _read(arguments: Namespace, given: str | None, what: str) -> str:
     """The text of a file, or of standard input."""
     from stilltrue.model.errors import UnreadableError, UsageError
-    from stilltrue.workspace.file import MAX_BYTES, File
+    from stilltrue.workspace.disk import MAX_BYTES
+    from stilltrue.workspace.file import File
     from stilltrue.workspace.memo import Memo
     from stilltrue.workspace.store import Store
 

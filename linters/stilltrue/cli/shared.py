@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
-from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
-    from argparse import _SubParsersAction
+    from argparse import ArgumentParser, Namespace, _SubParsersAction
 
     from stilltrue.app.project import Project
 
@@ -57,7 +56,8 @@ def open_project(arguments: Namespace) -> Project:
         jobs=min(len(os.sched_getaffinity(0)), 8) if sys.platform == "linux" else 1,
         progress=_progress if sys.stderr.isatty() else None,
     )
-    return Project(arguments.folder, options)
+    replay = given.get("replay")
+    return Project(arguments.folder, options, replay and replay.glance)
 
 
 def split_place(project: Project, given: str) -> tuple[str, int | None]:

@@ -11,6 +11,7 @@ from stilltrue.model.errors import UsageError
 from stilltrue.workspace.disk import read_regular_file
 from stilltrue.workspace.file import File
 from stilltrue.workspace.git import Git
+from stilltrue.workspace.glance import Glance
 from stilltrue.workspace.memo import Memo
 from stilltrue.workspace.store import Store
 from stilltrue.workspace.trees import WorkingTree, blob_id
@@ -25,13 +26,15 @@ _ROOT_MARKERS = ("stilltrue.toml", ".git")
 class Checkout:
     """The project that holds a folder. It may serve many runs; close it to save the cache."""
 
-    def __init__(self, folder: str, cache: bool = True) -> None:
+    def __init__(self, folder: str, cache: bool = True, glance: Glance | None = None) -> None:
+        """A glance just taken at the folder spares asking git the same again."""
         if not os.path.isdir(folder):
             raise UsageError(f"{folder} is not a folder")
         self.folder = os.path.realpath(folder)
-        self.git = Git.find(self.folder)
+        self.git = glance.git if glance else Git.find(self.folder)
+        self._glance = glance
         self.root = os.path.realpath(self.git.root) if self.git else _marked_root(self.folder)
-        self.state = os.path.join(self.git.git_dir, "stilltrue") if self.git else None
+        self.state = self.git.own_folder if self.git else None
         """Our folder under the git directory."""
         self.store = Store(self.state if cache else None)
         self.at_rest = False
@@ -64,6 +67,8 @@ class Checkout:
             vars(self.git).pop("boundary", None)  # The clone may have been deepened.
         memo = Memo(self.store)
         self.tree = WorkingTree(self.root, self.git, buffers or {}, memo)
+        if self._glance:
+            self.tree.listing, self._glance = self._glance.listing, None
         self._workspace = Workspace(self.tree, self.git, memo, scope)
         return self._workspace
 

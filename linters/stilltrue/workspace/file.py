@@ -7,10 +7,9 @@ from itertools import accumulate
 
 from stilltrue.model.claim import Excerpt, Lines, Span
 from stilltrue.model.errors import UnreadableError
+from stilltrue.workspace.disk import MAX_BYTES, TOO_LARGE
 from stilltrue.workspace.memo import Memo
 
-MAX_BYTES = 8 * 1024 * 1024
-TOO_LARGE = f"is larger than the limit of {MAX_BYTES // 2**20} MiB"
 EXCERPT_LINES = 12
 EXCERPT_WIDTH = 200
 

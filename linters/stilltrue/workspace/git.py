@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from stilltrue.model.errors import MissingHistoryError, UsageError
-from stilltrue.workspace.file import MAX_BYTES
+from stilltrue.workspace.disk import MAX_BYTES
 
 # A hook inherits these, and they would point every call at the repository that ran the hook.
 _LOCATION = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
@@ -47,6 +47,7 @@ class Git:
         self.root = root
         self.git_dir = git_dir
         self.common_dir = common_dir
+        self.own_folder = os.path.join(git_dir, "stilltrue")
         self._environment = plain_environment()
         # `git commit -a` stages into a temporary index, which only this variable names.
         index = os.path.realpath(os.environ.get("GIT_INDEX_FILE", os.sep))

@@ -3,9 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
-
-from msgspec import Struct
+from typing import TYPE_CHECKING, NamedTuple
 
 from stilltrue.model.errors import UnreadableError, UsageError
 from stilltrue.workspace.disk import read_regular_file
@@ -18,11 +16,11 @@ _SUBMODULE, _SYMLINK = "160000", "120000"
 _NEVER_LISTED = {".git", ".hg", ".svn", ".venv", "__pycache__", "node_modules"}
 
 
-class Listing(Struct):
-    files: dict[str, str] = {}
+class Listing(NamedTuple):
+    files: dict[str, str]
     """Each path, with the blob that holds it where the disk may not."""
-    links: set[str] = set()
-    submodules: list[str] = []
+    links: set[str]
+    submodules: list[str]
 
     def enter(self, path: str, mode: str = "", blob: str = "") -> None:
         if mode == _SUBMODULE:
@@ -34,7 +32,7 @@ class Listing(Struct):
 
 
 def list_commit(git: Git, commit: str) -> Listing:
-    listing = Listing()
+    listing = Listing({}, set(), [])
     for entry in git.run("ls-tree", "-r", "-z", commit).split("\0")[:-1]:
         details, _, path = entry.partition("\t")
         mode, _, blob = details.split()
@@ -44,7 +42,7 @@ def list_commit(git: Git, commit: str) -> Listing:
 
 def list_checkout(git: Git) -> Listing:
     """What git tracks or would add, less what has been deleted."""
-    listing = Listing()
+    listing = Listing({}, set(), [])
     flags = ("-z", "-t", "--stage", "--cached", "--others", "--deleted", "--exclude-standard")
     for entry in git.run("ls-files", *flags).split("\0")[:-1]:
         tag = entry[0]
@@ -79,7 +77,7 @@ def _tracked_link(git: Git, path: str, blob: str) -> tuple[str, str]:
 
 
 def list_folder(root: str) -> Listing:
-    listing = Listing()
+    listing = Listing({}, set(), [])
     for path, is_link in _walk(root, "", []):
         listing.enter(path, _SYMLINK * is_link)
     return listing

@@ -36,6 +36,8 @@ class Memo:
         self.residents: Residents = parent.residents if parent else Residents()
         self.subjects: dict[str, Any] = {}
         """The objects whose methods are observed, by class name."""
+        self.spoiled = False
+        """Whether any answer has depended on something unobserved."""
         self._values: dict[str, Any] = {}
         self._stamps: Trace = {}
         self._open: list[Trace] = []
@@ -108,6 +110,7 @@ class Memo:
         return True
 
     def inherit(self, trace: Trace) -> None:
+        self.spoiled |= _SPOILED in trace
         if self._open:
             self._open[-1].update(trace)
 

@@ -6,11 +6,10 @@ import sys
 from binascii import crc32
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from hashlib import blake2b
 from importlib.util import find_spec
 from typing import Any
-
-from msgspec import msgpack
 
 MAX_BYTES = 512 * 1024 * 1024
 KEPT_VERSIONS = 3  # A hook, an editor and a shell may each have their own installation.
@@ -39,6 +38,12 @@ def site_folders() -> list[str]:
     return [path for path in sys.path if path.endswith("-packages") and os.path.isdir(path)]
 
 
+def import_path_stamp() -> str:
+    """Changes when any package is installed or removed."""
+    return f"{sys.path[1:]} {[os.stat(folder).st_mtime_ns for folder in site_folders()]}"
+
+
+@cache
 def _code_version() -> str:
     """Changes with our source, with Python, and with the version of a library that we use."""
     specs = filter(None, map(find_spec, PACKAGES))
@@ -90,6 +95,8 @@ class Store:
             self.pending[key] = value
 
     def encode(self) -> None:
+        from msgspec import msgpack
+
         for key, value in self.unsaved.items():
             # Text that is not UTF-8 cannot be encoded, and is simply derived again.
             with suppress(UnicodeError):
@@ -97,7 +104,8 @@ class Store:
         self.unsaved = {}
 
     def flush(self) -> None:
-        self.encode()
+        if self.unsaved:
+            self.encode()
         rows = [(key, _checksum(key, value), value) for key, value in self.pending.items()]
         self.pending.clear()
         if not rows or not self.path:

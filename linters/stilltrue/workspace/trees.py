@@ -9,13 +9,11 @@ from hashlib import sha1
 from typing import Protocol
 
 from stilltrue.model.errors import MissingHistoryError, UnreadableError
-from stilltrue.workspace.disk import Signature, read_regular_file, signature
+from stilltrue.workspace.disk import Signature, is_settled, read_regular_file, signature
 from stilltrue.workspace.git import Git
 from stilltrue.workspace.listing import Listing, list_checkout, list_commit, list_folder
 from stilltrue.workspace.memo import Memo
 
-# A file changed this recently could change again without its timestamps showing it.
-SETTLED_NS = 2_000_000_000
 _NOWHERE = ".."
 _NOT_FETCHED = (
     "is outside the sparse checkout, and this clone has not fetched it; add its folder with"
@@ -70,7 +68,7 @@ class WorkingTree:
         self._git = git
         self._buffers = dict(buffers)
         self._memo = memo
-        self._settled_before = time.time_ns() - SETTLED_NS
+        self._opened_at = time.time_ns()
         self._learned = False
         self._promised: dict[str, str] = {}
         self._not_fetched: set[str] = set()
@@ -131,7 +129,7 @@ class WorkingTree:
             return f"unreadable: {error.reason}"
         digest = blob_id(data)
         self._just_hashed = (path, digest, data)
-        if max(now[:2]) < self._settled_before:
+        if is_settled(now, self._opened_at):
             self._known[path] = (now, digest)
             self._learned = True
         return digest

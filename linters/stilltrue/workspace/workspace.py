@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -275,7 +276,8 @@ class Workspace:
         readable = [file for file in files if file and not file.digest.startswith("unreadable")]
         if not self._git or not any(b"linguist-" in file.data for file in readable):
             return ()
-        query = ("check-attr", "-z", "--stdin", *_OWNERSHIP)
+        not_the_users = ("-c", f"core.attributesFile={os.devnull}")
+        query = (*not_the_users, "check-attr", "-z", "--stdin", *_OWNERSHIP)
         fields = self._git.run(*query, stdin="".join(f"{p}\0" for p in self.paths())).split("\0")
         values = zip(fields[::3], fields[2::3], strict=False)
         return tuple(sorted((p, v in ("set", "true")) for p, v in values if v != "unspecified"))
