@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 # Work is shared out once it has run this long and as much again is expected.
 WORTH_FORKING = 0.08
+RECENT_SHARE = 0.05
 Entry = tuple[Trace, list[Any]]
 Progress = Callable[[Iterable[Any], int], Iterable[Any]]
 """Wraps an iterable of known length, to show how far it has come."""
@@ -41,14 +42,20 @@ class Batch:
     def run(self, paths: Sequence[str]) -> list[Any]:
         memo = self._workspace.memo
         key = key_of(self._function, (self._workspace, *self._arguments))
-        table: dict[str, Entry] = memo.load(key, dict[str, self._entry_shape]) or {}  # type: ignore[name-defined]
+        shape: Any = dict[str, self._entry_shape]  # type: ignore[name-defined]
+        # Writing a whole table would take longer than grading one edit, so changes stand apart.
+        recent: dict[str, Entry] = memo.load(f"{key} recent", shape) or {}
+        table: dict[str, Entry] = (memo.load(key, shape) or {}) | recent
         stale = [path for path in paths if path not in table or not memo.holds(table[path][0])]
         if stale:
             entries = self._workspace.progress(self._compute(stale), len(stale))
             for path, entry in entries:
-                table[path] = entry
+                table[path] = recent[path] = entry
                 memo.inherit(entry[0])
-            memo.save(key, table)
+            if len(recent) > RECENT_SHARE * len(table):
+                memo.save(key, table)
+                recent = {}
+            memo.save(f"{key} recent", recent)
         return [item for path in paths for item in table[path][1]]
 
     def _entry(self, path: str) -> Entry:

@@ -68,7 +68,8 @@ class Checkout:
         memo = Memo(self.store)
         self.tree = WorkingTree(self.root, self.git, buffers or {}, memo)
         if self._glance:
-            self.tree.listing, self._glance = self._glance.listing, None
+            self.tree.start_from(self._glance)
+            self._glance = None
         self._workspace = Workspace(self.tree, self.git, memo, scope)
         return self._workspace
 

@@ -24,8 +24,9 @@ class Glance:
         self.git = git
         self.listing = listing = list_checkout(git)
         answers = (git.run("show-ref", "--head"), git.run("config", "--list", "-z"))
-        looked_at = time.time_ns()
+        self.time = time.time_ns()
         seen: dict[str, Signature] = {}
+        self.signatures = seen
         for location in (
             *(f"{git.root}/{path}" for path in (*listing.files, *unlisted)),
             *(os.path.join(git.git_dir, name) for name in _OWN),
@@ -36,5 +37,5 @@ class Glance:
         layout = (listing.files, sorted(listing.links), listing.submodules)
         today = time.gmtime()[:3]
         self.stamp = digest(repr((layout, answers, seen, today)))
-        self.settled = all(is_settled(each, looked_at) for each in seen.values())
+        self.settled = all(is_settled(each, self.time) for each in seen.values())
         """If not, a file could change again and leave the stamp as it is."""

@@ -11,6 +11,7 @@ from typing import Protocol
 from stilltrue.model.errors import MissingHistoryError, UnreadableError
 from stilltrue.workspace.disk import Signature, is_settled, read_regular_file, signature
 from stilltrue.workspace.git import Git
+from stilltrue.workspace.glance import Glance
 from stilltrue.workspace.listing import Listing, list_checkout, list_commit, list_folder
 from stilltrue.workspace.memo import Memo
 
@@ -69,6 +70,7 @@ class WorkingTree:
         self._buffers = dict(buffers)
         self._memo = memo
         self._opened_at = time.time_ns()
+        self._glanced: dict[str, Signature] = {}
         self._learned = False
         self._promised: dict[str, str] = {}
         self._not_fetched: set[str] = set()
@@ -77,6 +79,14 @@ class WorkingTree:
         self._real_folder = cache(os.path.realpath)
         self.outdated = False
         """Whether a file was seen to change on disk after its digest had been given out."""
+
+    def start_from(self, glance: Glance) -> None:
+        """Take over what has just been seen of the disk."""
+        self.listing, self._glanced, self._opened_at = (
+            glance.listing,
+            glance.signatures,
+            glance.time,
+        )
 
     def retype(self, buffers: Mapping[str, str]) -> list[str] | None:
         """Take the buffers' new text and say which changed; None if that needs a new tree."""
@@ -118,7 +128,8 @@ class WorkingTree:
 
     def _digest_on_disk(self, path: str) -> str:
         try:
-            now = signature(f"{self.root}/{path}")
+            location = f"{self.root}/{path}"
+            now = self._glanced.pop(location, None) or signature(location)
             known = self._known.get(path)
             if known and known[0] == now:
                 return known[1]

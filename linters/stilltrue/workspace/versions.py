@@ -43,10 +43,17 @@ class Version:
 
     def __init__(self, file: File) -> None:
         self.file = file
+
+    @cached_property
+    def text(self) -> str:
         try:
-            self.lines = file.lines
+            return self.file.text
         except UnreadableError:
-            self.lines = []
+            return ""
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.file.lines if self.text else []
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -95,6 +102,18 @@ class Step:
     def removed_shapes(self) -> set[str]:
         return set(map(_shape, self.removed.values()))
 
+    @cached_property
+    def _untouched(self) -> tuple[int, int, int]:
+        """The last line before all changes, the first line after them, and how far that moved."""
+        from rapidfuzz.distance import Postfix, Prefix
+
+        new, old = self.new.text, self.old.text
+        head = Prefix.similarity(new, old)
+        tail = min(Postfix.similarity(new, old), len(new) - head, len(old) - head)
+        above = new.count("\n", 0, head)
+        changed, was = (text.count("\n", head, len(text) - tail) for text in (new, old))
+        return above, above + changed + 2, changed - was
+
     def verbatim(self, line: int) -> int | None:
         text = self.new.lines[line - 1]
         same = self.old.numbers.get(text)
@@ -105,6 +124,10 @@ class Step:
 
     def earlier_line(self, line: int, mark: Mark) -> int | None:
         """The line of the old version that already held the mark."""
+        # Most commits change one part of a file, and the rest needs no splitting into lines.
+        above, below, shift = self._untouched
+        if line <= above or line >= below:
+            return line if line <= above else line - shift
         text, pattern = self.new.lines[line - 1], mark.pattern or re.escape(mark.text)
         if before := self._before_renumbering(line):
             old = self.old.lines[before - 1]

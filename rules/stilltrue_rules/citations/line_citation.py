@@ -2,35 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from stilltrue import Claim, Docs, Example, File, Rule, Workspace, is_document
+from stilltrue import Claim, Docs, Example, File, Rule, Workspace
 from stilltrue.syntax.prose import has_prose
+from stilltrue_rules.citations.lines.sieve import may_cite
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
-# Every pattern starts with a literal, which the regex engine skips to quickly.
-_ATTACHED = (
-    re.compile(r":(?:(?<=[A-Za-z_)]:)|(?<=\.[a-z]\w\d:))L?[1-9]"),
-    re.compile(r"L(?<=[ #(`]L)[1-9]"),
-)
-_BARE = (
-    re.compile(r":(?<=[\s`(]:)[1-9]"),
-    re.compile(r"ine(?<=[Ll]ine)(?:s?:?\s+`?[1-9]|\S*(?: \w+\.?)? *\|)"),
-)
-
-
-def _may_cite(file: File) -> bool:
-    return any(pattern.search(file.text) for pattern in (*_ATTACHED, *_BARE)) or (
-        is_document(file.path) and bool(re.search(r":(?<=\w:)[1-9]", file.text))
-    )
-
 
 def _grade(workspace: Workspace, file: File) -> Iterator[Claim]:
-    if _may_cite(file):
+    if may_cite(workspace, file):
         from stilltrue_rules.citations.lines.grade import grade_file
 
         yield from grade_file(workspace, file)
