@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cache
 
 from stilltrue.syntax import tree
 from stilltrue.syntax.languages import language_of
@@ -25,6 +26,7 @@ _COMMENT_MARKS = re.compile(
 )
 
 
+@cache
 def has_prose(path: str) -> bool:
     language = language_of(path)
     return bool(language.comments) if language else is_document(path)

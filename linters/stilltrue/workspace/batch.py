@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any, get_args
 from msgspec import msgpack
 
 from stilltrue.model.errors import UnreadableError
-from stilltrue.workspace.memo import Trace, decoder, key_of, returned_type
+from stilltrue.workspace.held import Entry, Held, Trace
+from stilltrue.workspace.memo import decoder, key_of, returned_type
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 # Work is shared out once it has run this long and as much again is expected.
 WORTH_FORKING = 0.08
 RECENT_SHARE = 0.05
-Entry = tuple[Trace, list[Any]]
 Progress = Callable[[Iterable[Any], int], Iterable[Any]]
 """Wraps an iterable of known length, to show how far it has come."""
 
@@ -42,6 +42,18 @@ class Batch:
     def run(self, paths: Sequence[str]) -> list[Any]:
         memo = self._workspace.memo
         key = key_of(self._function, (self._workspace, *self._arguments))
+        held = memo.held.setdefault((key, tuple(paths)), Held())
+        if doubtful := held.doubtful(paths, memo.forgotten):
+            with memo.tracing() as trace:
+                table = self._current(key, doubtful)
+            held.renew({path: table[path] for path in doubtful}, trace)
+        held.checked_up_to = len(memo.forgotten)
+        memo.inherit(held.trace)
+        return [item for path in paths for item in held.entries[path][1]]
+
+    def _current(self, key: str, paths: Sequence[str]) -> dict[str, Entry]:
+        """The saved table, with the entries of these paths brought up to date."""
+        memo = self._workspace.memo
         shape: Any = dict[str, self._entry_shape]  # type: ignore[name-defined]
         # Writing a whole table would take longer than grading one edit, so changes stand apart.
         recent: dict[str, Entry] = memo.load(f"{key} recent", shape) or {}
@@ -56,7 +68,7 @@ class Batch:
                 memo.save(key, table)
                 recent = {}
             memo.save(f"{key} recent", recent)
-        return [item for path in paths for item in table[path][1]]
+        return table
 
     def _entry(self, path: str) -> Entry:
         workspace = self._workspace

@@ -14,17 +14,16 @@ from typing import Any, ParamSpec, TypeVar, cast, get_type_hints
 
 from msgspec import Raw, msgpack
 
+from stilltrue.workspace.held import SPOILED, Held, Trace
 from stilltrue.workspace.residents import Residents
 from stilltrue.workspace.store import PACKAGES, Store, digest, source_stamps
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Trace = dict[str, str]
 _Entry = tuple[Trace, Raw]
 
 _OBSERVERS: dict[str, Callable[..., Any]] = {}
 _BASES: dict[str, str] = {}
-_SPOILED = "spoiled"  # No observer has this name, so a trace that holds it is never current.
 
 
 class Memo:
@@ -38,6 +37,9 @@ class Memo:
         """The objects whose methods are observed, by class name."""
         self.spoiled = False
         """Whether any answer has depended on something unobserved."""
+        self.forgotten: list[str] = []
+        self.held: dict[tuple[str, tuple[str, ...]], Held] = {}
+        """By each batch's key and paths."""
         self._values: dict[str, Any] = {}
         self._stamps: Trace = {}
         self._open: list[Trace] = []
@@ -61,7 +63,7 @@ class Memo:
         try:
             value = _OBSERVERS[name](self.subjects[name.partition(".")[0]], *arguments)
         finally:
-            if _SPOILED in self._open.pop():
+            if SPOILED in self._open.pop():
                 self.spoil()
         text = value if isinstance(value, str) else repr(value)
         stamp = text if len(text) <= 64 and text.isascii() else digest(text)
@@ -71,6 +73,7 @@ class Memo:
     def forget(self, method: Callable[..., Any], *arguments: str) -> None:
         """Make an observation again when it is next needed."""
         key = "\0".join((method.__qualname__, *arguments))
+        self.forgotten.append(key)
         self._stamps.pop(key, None)
         self._values.pop(key, None)
 
@@ -110,13 +113,13 @@ class Memo:
         return True
 
     def inherit(self, trace: Trace) -> None:
-        self.spoiled |= _SPOILED in trace
+        self.spoiled |= SPOILED in trace
         if self._open:
             self._open[-1].update(trace)
 
     def spoil(self) -> None:
         """Keep the running facts from being reused: they depend on something unobserved."""
-        self.inherit({_SPOILED: ""})
+        self.inherit({SPOILED: ""})
         if self._parent:
             self._parent.spoil()
 

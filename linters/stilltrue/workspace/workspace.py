@@ -17,8 +17,9 @@ from stilltrue.workspace.batch import Batch, Progress
 from stilltrue.workspace.commits import Commits
 from stilltrue.workspace.file import File
 from stilltrue.workspace.git import Git
+from stilltrue.workspace.held import Trace
 from stilltrue.workspace.history import History
-from stilltrue.workspace.memo import Memo, Trace, fact, following, observed
+from stilltrue.workspace.memo import Memo, fact, following, observed
 from stilltrue.workspace.store import digest
 from stilltrue.workspace.trees import CommitTree, Tree
 

@@ -57,14 +57,11 @@ class Names:
         self._workspace = workspace
         sources = [path for path in _code(workspace) if path.endswith(SKETCHED_SUFFIXES)]
         self._sketches = workspace.each(_sketch, sources)
+        self._defined = "".join(f"{path}\0 {defined}\0" for path, defined, _ in self._sketches)
 
     def homes(self, wanted: set[str]) -> dict[str, list[str]]:
         """The files that define each of the names."""
-        homes: dict[str, list[str]] = {}
-        for path, defined, _ in self._sketches:
-            for name in wanted & words_of(defined):
-                homes.setdefault(name, []).append(path)
-        return homes
+        return _homes(self._workspace, self._defined, " ".join(sorted(wanted)))
 
     def losses(self, undefined: set[str]) -> list[Loss]:
         """The lost definitions of those names that next to no code uses, newest first."""
@@ -89,17 +86,27 @@ class Names:
             if not (left := users.get(loss.name))
             or (len(left) <= MAX_STRAGGLERS and loss.path not in left and is_distinctive(loss.name))
         ]
-        prefixes = self._prefixes({loss.name for loss in kept})
+        prefixes = _prefixes(workspace, self._defined, tuple(sorted({loss.name for loss in kept})))
         return [replace(loss, is_prefix=loss.name in prefixes) for loss in kept]
 
-    def _prefixes(self, names: set[str]) -> set[str]:
-        """Those with which a family of defined names begins."""
-        if not names:
-            return set()
-        defined = "".join(f" {defined}" for _, defined, _ in self._sketches)
-        # One pass over all the names leaves a short text to count in.
-        kin = "".join(re.findall(rf" (?:{'|'.join(sorted(names))})_\w*", defined))
-        return {name for name in names if kin.count(f" {name}_") >= FAMILY}
+
+@fact
+def _homes(workspace: Workspace, defined: str, names: str) -> dict[str, list[str]]:
+    """Most edits neither define nor mention a new name."""
+    wanted, fields = set(names.split()), defined.split("\0")
+    homes: dict[str, list[str]] = {}
+    for path, own in zip(fields[::2], fields[1::2], strict=False):
+        for name in wanted.intersection(own.split()):
+            homes.setdefault(name, []).append(path)
+    return homes
+
+
+@fact
+def _prefixes(workspace: Workspace, defined: str, names: tuple[str, ...]) -> list[str]:
+    """Those with which a family of defined names begins."""
+    # One pass over all the names leaves a short text to count in.
+    kin = "".join(re.findall(rf" (?:{'|'.join(names)})_\w*", defined)) if names else ""
+    return [name for name in names if kin.count(f" {name}_") >= FAMILY]
 
 
 @fact
