@@ -18,7 +18,7 @@ def main() -> int:
         python = (sys.executable, "-X", "utf8", "-P", "-m", "stilltrue")
         os.execv(sys.executable, (*python, *sys.argv[1:]))
     # A command is short and makes few cycles, so collecting them only costs time.
-    gc.set_threshold(2_000_000, 50, 100)
+    gc.set_threshold(1_000_000, 50, 100)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape", newline="\n")

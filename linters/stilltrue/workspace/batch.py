@@ -137,14 +137,14 @@ class Batch:
     def _work(self, share: Iterator[tuple[str, Entry]], sender: Connection) -> None:
         store = self._workspace.memo.store
         store.pending, store.unsaved = {}, {}
-        encoded = {}
+        encoded, facts = {}, {}
         with suppress(Exception, KeyboardInterrupt):
             for path, entry in share:
                 with suppress(UnicodeError):
                     encoded[path] = msgpack.encode(entry)
-            store.encode()
+            facts = dict(store.drain())
         with suppress(OSError):
-            sender.send((encoded, store.pending))
+            sender.send((encoded, facts))
         os._exit(0)
 
     def _receive(self, receiver: Connection) -> Iterator[tuple[str, Entry]]:

@@ -31,7 +31,7 @@ def read_regular_file(location: str, shown: str) -> bytes:
             raise UnreadableError(shown, "is not a regular file")
         if status.st_size > MAX_BYTES:
             raise UnreadableError(shown, TOO_LARGE)
-        with open(location, "rb") as file:
+        with open(location, "rb", buffering=0) as file:
             return file.read()
     except OSError as error:
         raise UnreadableError(shown, f"cannot be read: {error.strerror}") from error

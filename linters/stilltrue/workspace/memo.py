@@ -141,9 +141,7 @@ class Memo:
         return value
 
     def save(self, key: str, value: Any) -> None:
-        self.store.decoded[key] = value
-        if self.store.path:
-            self.store.unsaved[key] = value
+        self.store.keep(key, value)
 
 
 def observed(method: Callable[P, T]) -> Callable[P, T]:

@@ -12,6 +12,7 @@ from importlib.util import find_spec
 from typing import Any
 
 MAX_BYTES = 512 * 1024 * 1024
+MAX_UNSAVED = 10_000
 KEPT_VERSIONS = 3  # A hook, an editor and a shell may each have their own installation.
 PACKAGES = ("stilltrue", "stilltrue_rules", "stilltrue_registries")
 LIBRARIES = (
@@ -94,22 +95,34 @@ class Store:
         if self.path:
             self.pending[key] = value
 
-    def encode(self) -> None:
-        from msgspec import msgpack
+    def keep(self, key: str, value: Any) -> None:
+        """A very large run writes as it goes, and lets go of what it has not used lately."""
+        if len(self.unsaved) >= MAX_UNSAVED:
+            self.flush()
+            self.age()
+        self.decoded[key] = value
+        if self.path:
+            self.unsaved[key] = value
 
-        for key, value in self.unsaved.items():
+    def drain(self) -> Iterator[tuple[str, bytes]]:
+        """Hand over what is not written yet. Values are encoded one at a time, to spare memory."""
+        pending, unsaved = self.pending, self.unsaved
+        self.pending, self.unsaved = {}, {}
+        while pending:
+            yield pending.popitem()
+        for key, value in unsaved.items():
+            from msgspec import msgpack
+
             # Text that is not UTF-8 cannot be encoded, and is simply derived again.
             with suppress(UnicodeError):
-                self.put(key, msgpack.encode(value))
-        self.unsaved = {}
+                yield key, msgpack.encode(value)
 
     def flush(self) -> None:
-        if self.unsaved:
-            self.encode()
-        rows = [(key, _checksum(key, value), value) for key, value in self.pending.items()]
-        self.pending.clear()
-        if not rows or not self.path:
+        if not self.path:
+            self.pending, self.unsaved = {}, {}
+        if not self.path or not (self.pending or self.unsaved):
             return
+        rows = ((key, _checksum(key, value), value) for key, value in self.drain())
         try:
             with self._connect(self.path) as connection:
                 connection.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?, ?)", rows)
