@@ -100,3 +100,16 @@ def test_a_crash_is_not_replayed(check, monkeypatch):
 @pytest.mark.parametrize(("changed", "settled"), [(10**9 + 1, True), (10**9, False)])
 def test_whole_seconds_are_trusted_later_than_fine_timestamps(changed, settled):
     assert disk.is_settled((0, changed, 0, 0), looked_at=2 * 10**9) == settled
+
+
+def test_context_is_replayed_until_a_record_arrives(repo, check, capsys, monkeypatch):
+    def context():
+        assert run(["-C", str(repo.root), "context", "client.py"]) == 0
+        return capsys.readouterr().out
+
+    first = context()
+    with monkeypatch.context() as broken:
+        broken.setattr("stilltrue.app.context.context", None)
+        assert context() == first
+    repo.git("notes", "--ref=commitlore", "add", "-m", "Warn: it sleeps\nRecord-Id: r-abc123")
+    assert "it sleeps" in context()

@@ -106,9 +106,8 @@ def _report(project: Project, run: Run, arguments: Namespace) -> None:
         print(*closing_lines(run.report), sep="\n", file=sys.stderr)
     else:
         sys.stdout.write(text)
-    is_repeatable = run.workspace and not run.workspace.memo.spoiled and not project.has_plugins()
-    if arguments.replay and is_repeatable:
-        arguments.replay.keep(project.store, run.report.exit_code, text)
+    if arguments.replay and run.workspace:
+        arguments.replay.keep(project, run.report.exit_code, text)
 
 
 def _save(path: str, text: str, mode: str) -> None:

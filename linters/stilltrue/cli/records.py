@@ -14,7 +14,6 @@ from stilltrue.cli.shared import (
     add_command,
     add_project_options,
     open_project,
-    say,
     split_place,
 )
 from stilltrue_rules.records.guard_limits import LIMITS
@@ -87,14 +86,19 @@ def _positive(text: str) -> int:
 
 
 def _print(arguments: Namespace, answer: _Answer) -> None:
+    sys.stdout.write(_shown(arguments, answer))
+
+
+def _shown(arguments: Namespace, answer: _Answer) -> str:
     if arguments.format == "text":
-        say(*answer.lines())
-    else:
-        from json import dumps
+        from stilltrue.reports.view import one_line
 
-        from msgspec import to_builtins
+        return "".join(f"{one_line(line)}\n" for line in answer.lines())
+    from json import dumps
 
-        print(dumps(to_builtins(answer)))
+    from msgspec import to_builtins
+
+    return f"{dumps(to_builtins(answer))}\n"
 
 
 def _read(arguments: Namespace, given: str | None, what: str) -> str:
@@ -124,9 +128,10 @@ def _context(arguments: Namespace) -> int:
     from stilltrue.app.context import context
 
     with open_project(arguments) as project:
-        _print(
-            arguments, context(project, *split_place(project, arguments.place), arguments.budget)
-        )
+        found = context(project, *split_place(project, arguments.place), arguments.budget)
+        sys.stdout.write(text := _shown(arguments, found))
+        if arguments.replay:
+            arguments.replay.keep(project, 0, text)
     return 0
 
 

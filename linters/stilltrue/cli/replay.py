@@ -1,6 +1,7 @@
-"""Printing the last report again, when the same `check` is run and nothing has changed."""
+"""Printing the last answer again, when the same command is run and nothing has changed."""
 
 import os
+from typing import TYPE_CHECKING
 
 from stilltrue.app.defaults import BASELINE_FILE, CONFIG_FILES
 from stilltrue.cli.shared import wants_colour
@@ -9,8 +10,12 @@ from stilltrue.workspace.git import Git
 from stilltrue.workspace.glance import Glance
 from stilltrue.workspace.store import Store, digest, import_path_stamp
 
+if TYPE_CHECKING:
+    from stilltrue.app.project import Project
+
+_COMMANDS = (["check"], ["context"])
 # Any other option writes something, or reads what a glance does not see.
-_PLAIN_OPTIONS = ("--select", "--ignore", "--format", "--all")
+_PLAIN_OPTIONS = ("--select", "--ignore", "--format", "--all", "--budget")
 
 
 class Replay:
@@ -26,7 +31,7 @@ class Replay:
         folder, words = (argv[1], argv[2:]) if argv[:1] == ["-C"] and argv[1:] else (".", argv)
         options = (word.partition("=")[0] for word in words if word.startswith("-"))
         writes_summary = any(word.endswith("github") for word in words)
-        if words[:1] != ["check"] or writes_summary or set(options).difference(_PLAIN_OPTIONS):
+        if words[:1] not in _COMMANDS or writes_summary or set(options).difference(_PLAIN_OPTIONS):
             return None
         try:
             git = Git.find(os.path.realpath(folder))
@@ -43,6 +48,7 @@ class Replay:
             return None
         return int(code), report.decode("utf-8", "surrogatepass")
 
-    def keep(self, store: Store, code: int, report: str) -> None:
-        if self.glance.settled:
-            store.put(self._key, f"{self._stamp} {code}\n{report}".encode("utf-8", "surrogatepass"))
+    def keep(self, project: "Project", code: int, report: str) -> None:
+        if self.glance.settled and not project.store.spoiled and not project.has_plugins():
+            entry = f"{self._stamp} {code}\n{report}"
+            project.store.put(self._key, entry.encode("utf-8", "surrogatepass"))

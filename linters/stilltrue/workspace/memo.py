@@ -35,8 +35,6 @@ class Memo:
         self.residents: Residents = parent.residents if parent else Residents()
         self.subjects: dict[str, Any] = {}
         """The objects whose methods are observed, by class name."""
-        self.spoiled = False
-        """Whether any answer has depended on something unobserved."""
         self.forgotten: list[str] = []
         self.held: dict[tuple[str, tuple[str, ...]], Held] = {}
         """By each batch's key and paths."""
@@ -113,7 +111,7 @@ class Memo:
         return True
 
     def inherit(self, trace: Trace) -> None:
-        self.spoiled |= SPOILED in trace
+        self.store.spoiled |= SPOILED in trace
         if self._open:
             self._open[-1].update(trace)
 

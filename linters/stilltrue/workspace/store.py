@@ -66,6 +66,8 @@ class Store:
         self.decoded: dict[str, Any] = {}
         """Values that this process has already decoded or computed."""
         self.older: dict[str, Any] = {}
+        self.spoiled = False
+        """Whether any answer of this process has depended on something unobserved."""
         self._connection: sqlite3.Connection | None = None
         self._owner = 0
 

@@ -1,6 +1,7 @@
 """Finding a piece of text again in the previous version of its file."""
 
 import re
+from bisect import bisect_left
 from functools import cached_property
 
 from msgspec import Struct
@@ -105,11 +106,11 @@ class Step:
     @cached_property
     def _untouched(self) -> tuple[int, int, int]:
         """The last line before all changes, the first line after them, and how far that moved."""
-        from rapidfuzz.distance import Postfix, Prefix
-
         new, old = self.new.text, self.old.text
-        head = Prefix.similarity(new, old)
-        tail = min(Postfix.similarity(new, old), len(new) - head, len(old) - head)
+        lengths = range(1, min(len(new), len(old)) + 1)
+        head = bisect_left(lengths, True, key=lambda n: not new.startswith(old[:n]))
+        rest = len(lengths) - head
+        tail = bisect_left(lengths, True, hi=rest, key=lambda n: not new.endswith(old[-n:]))
         above = new.count("\n", 0, head)
         changed, was = (text.count("\n", head, len(text) - tail) for text in (new, old))
         return above, above + changed + 2, changed - was
