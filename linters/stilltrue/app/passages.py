@@ -53,21 +53,27 @@ class Citing(Struct, frozen=True):
 
 @fact
 def citing(workspace: Workspace, project: Project, path: str) -> Citing:
-    naming = _naming(workspace, path) if path else [""]
+    spellings = _every_spelling(workspace, path) if path else ()
+    naming = _naming(workspace, spellings) if path else [""]
     if not naming:
         return Citing([], [])
     narrow = project.open(naming, config=workspace.scope.config)
     with narrow.memo.tracing() as trace:
-        found = _graded(narrow, path)
+        found = _graded(narrow, path, spellings)
     # Both workspaces show the same files, so a cached answer can be checked without the second.
     workspace.memo.inherit({key: stamp for key, stamp in trace.items() if key not in _SELECTION})
     return found
 
 
-def _naming(workspace: Workspace, path: str) -> list[str]:
-    """The files that hold a name which the path has or had. Only they are worth grading."""
+def _naming(workspace: Workspace, spellings: tuple[str, ...]) -> list[str]:
+    """The files that hold one of the spellings. Only they are worth grading."""
     from stilltrue.syntax.prose import has_prose
 
+    return workspace.each(_names, list(filter(has_prose, workspace.claimants())), spellings)
+
+
+def _every_spelling(workspace: Workspace, path: str) -> tuple[str, ...]:
+    """Of each name that the path has or had."""
     is_folder = not workspace.exists(path) and workspace.is_folder(path)
     try:
         names = [path] if is_folder else names_of(workspace, path)
@@ -78,7 +84,7 @@ def _naming(workspace: Workspace, path: str) -> list[str]:
     if is_folder:
         inside = (posixpath.basename(p) for p in workspace.paths() if is_under(p, [path]))
         spellings += tuple(sorted(set(inside)))
-    return workspace.each(_names, list(filter(has_prose, workspace.claimants())), spellings)
+    return spellings
 
 
 def _spellings(path: str) -> Iterator[str]:
@@ -101,12 +107,13 @@ def _names(workspace: Workspace, file: File, spellings: tuple[str, ...]) -> Iter
         yield file.path
 
 
-def _graded(workspace: Workspace, path: str) -> Citing:
+def _graded(workspace: Workspace, path: str, spellings: tuple[str, ...]) -> Citing:
     from stilltrue.engine.grading import grade
-    from stilltrue_rules.records.citing_rules import RULES
+    from stilltrue_rules.records.citing_rules import rules_about
 
     chosen, dropped = workspace.setting("select"), workspace.setting("ignore", ())
-    rules = [r for r in RULES if r.id not in dropped and (not chosen or r.id in chosen)]
+    every = rules_about(spellings)
+    rules = [r for r in every if r.id not in dropped and (not chosen or r.id in chosen)]
     grading = grade(workspace, rules, ())
     found = filter(None, (_passage(workspace, result, path) for result in grading.results))
     passages = {(passage.path, passage.line, passage.code): passage for passage in found}

@@ -232,7 +232,8 @@ class Workspace:
         if not wanted:
             return self.own_files()
         named = {file.path for path in wanted if (file := self._open(path))}
-        return tuple(p for p in self.own_files() if p in named or kinds.is_under(p, wanted))
+        folders = [path for path in wanted if not self._open(path)]
+        return tuple(p for p in self.own_files() if p in named or kinds.is_under(p, folders))
 
     @observed
     def documents(self) -> tuple[str, ...]:

@@ -13,15 +13,15 @@ if TYPE_CHECKING:
     from pydantic import BaseModel
 
 
-def _grade(workspace: Workspace, file: File) -> Iterator[Claim]:
+def _grade(workspace: Workspace, file: File, about: tuple[str, ...]) -> Iterator[Claim]:
     if may_cite(workspace, file):
         from stilltrue_rules.citations.lines.grade import grade_file
 
-        yield from grade_file(workspace, file)
+        yield from grade_file(workspace, file, about)
 
 
-def _check(workspace: Workspace) -> list[Claim]:
-    return workspace.each(_grade, list(filter(has_prose, workspace.claimants())))
+def check(workspace: Workspace, about: tuple[str, ...] = ()) -> list[Claim]:
+    return workspace.each(_grade, list(filter(has_prose, workspace.claimants())), about)
 
 
 def _options() -> type[BaseModel]:
@@ -39,7 +39,7 @@ def _options() -> type[BaseModel]:
 
 RULE = Rule(
     id="line-citation",
-    check=_check,
+    check=check,
     options=_options,
     docs=Docs(
         summary="A cited line number still points at what it meant.",

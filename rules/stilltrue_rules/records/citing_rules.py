@@ -4,12 +4,14 @@ To grade a name with no path beside it, every source file has to be read. That w
 time of a first answer.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
-from stilltrue import Claim, File, Workspace
+from stilltrue import Claim, File, Rule, Workspace
 from stilltrue.syntax.prose import has_prose
+from stilltrue_rules.citations import line_citation
 from stilltrue_rules.citations import rules as citations
 from stilltrue_rules.citations.references import path_reference
 from stilltrue_rules.citations.references.mentioned_paths import graded_paths
@@ -25,6 +27,10 @@ def _paths(workspace: Workspace) -> list[Claim]:
     return workspace.each(_paths_in, workspace.claimants())
 
 
-RULES = tuple(
-    replace(rule, check=_paths) if rule is path_reference.RULE else rule for rule in citations.RULES
-)
+def rules_about(spellings: tuple[str, ...]) -> list[Rule]:
+    """A document that names the file may cite a hundred others, which need no verdict."""
+    narrower: dict[str, Callable[[Workspace], list[Claim]]] = {
+        path_reference.RULE.id: _paths,
+        line_citation.RULE.id: partial(line_citation.check, about=spellings),
+    }
+    return [replace(rule, check=narrower.get(rule.id, rule.check)) for rule in citations.RULES]

@@ -67,6 +67,10 @@ class Citation(Struct, array_like=True):
         """The subjects that may refute it."""
         return [subject for subject in self.subjects if subject.tie != "loose"]
 
+    def mentions(self, spelling: str) -> bool:
+        hints = (self.path, *self.others, *(subject.text for subject in self.ties))
+        return any(spelling in hint for hint in hints)
+
     @property
     def has_own_path(self) -> bool:
         return self.binding in ("own", "link")

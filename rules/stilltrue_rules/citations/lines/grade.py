@@ -19,12 +19,15 @@ from stilltrue_rules.citations.lines.written import origins_of
 from stilltrue_rules.citations.paths import beside
 
 
-def grade_file(workspace: Workspace, file: File) -> Iterator[Claim]:
+def grade_file(workspace: Workspace, file: File, about: tuple[str, ...] = ()) -> Iterator[Claim]:
+    """With `about`, only the citations whose path or subject holds one of those spellings."""
     citations = citations_in(workspace, file)
     if not citations:
         return
     grader = _Grader(workspace, file, citations)
     for index, citation in enumerate(citations):
+        if about and not any(map(citation.mentions, about)):
+            continue
         findings = Findings(workspace, file, citation)
         try:
             claim = grader.grade(index, findings)
