@@ -120,17 +120,15 @@ class Store:
                 yield key, msgpack.encode(value)
 
     def flush(self) -> None:
-        if not self.path:
-            self.pending, self.unsaved = {}, {}
-        if not self.path or not (self.pending or self.unsaved):
-            return
-        rows = ((key, _checksum(key, value), value) for key, value in self.drain())
-        try:
-            with self._connect(self.path) as connection:
-                connection.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?, ?)", rows)
-            _evict(self.path)
-        except (sqlite3.Error, OSError, UnicodeError) as error:
-            self._give_up(error)
+        if self.path and (self.pending or self.unsaved):
+            rows = ((key, _checksum(key, value), value) for key, value in self.drain())
+            try:
+                with self._connect(self.path) as connection:
+                    connection.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?, ?)", rows)
+                _evict(self.path)
+            except (sqlite3.Error, OSError, UnicodeError) as error:
+                self._give_up(error)
+        self.pending, self.unsaved = {}, {}
 
     def close(self) -> None:
         self.flush()
