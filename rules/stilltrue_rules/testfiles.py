@@ -1,6 +1,7 @@
 """Telling tests from the code that they test, by path."""
 
 import re
+from functools import lru_cache
 
 _TEST = re.compile(
     r"(?:^|/)(?:_*tests?_*|specs?|e2e)/|(?:^|/)(?:test_|conftest\.|tests\.)[^/]*$"
@@ -8,5 +9,6 @@ _TEST = re.compile(
 )
 
 
+@lru_cache(maxsize=2**14)
 def is_test(path: str) -> bool:
     return bool(_TEST.search(path))

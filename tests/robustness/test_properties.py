@@ -10,6 +10,7 @@ from stilltrue.app.check import Request, check
 from stilltrue.app.project import Options, Project
 from stilltrue.lsp.session import Document, Session
 from stilltrue.workspace import disk, trees
+from stilltrue_rules.citations.lines.grade import WORTH_CACHING_APART
 from tests.robustness.shop import (
     EFFORT,
     EXAMPLES,
@@ -28,7 +29,10 @@ Read [the guide](docs/guide.md#guide), then `discount()` in `shop/cart.py`.
 
 - [x] Add `total` (cart.py:4)
 - [ ] Describe it in `docs/guide.md`
+
 """
+# So many citations that they are cached file by file.
+INDEX += "See shop/cart.py:5, and docs/guide.md:3.\n\n" * WORTH_CACHING_APART
 
 
 class Developer:

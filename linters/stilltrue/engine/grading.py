@@ -30,28 +30,28 @@ class Grading(Struct, frozen=True):
 
 def grade(workspace: Workspace, rules: Sequence[Rule], known: Sequence[str]) -> Grading:
     """`known` holds every rule id, including those that do not run."""
-    outcomes: list[tuple[Rule, Outcome]] = []
+    outcomes: list[tuple[Rule, list[Outcome]]] = [(rule, []) for rule in rules]
     crashed = []
     with workspace.memo.tracing() as trace:
-        for rule in rules:
+        for rule, own in outcomes:
             try:
-                for outcome in rule.check(workspace):
-                    outcomes.append((rule, outcome))
+                own += rule.check(workspace)
             except Exception as error:
                 workspace.memo.spoil()
                 crashed.append(rule.id)
-                outcomes.append((rule, _failure(rule, error)))
+                own.append(_failure(rule, error))
         ignores = Ignores(workspace)
     unread = workspace.unread_in(trace)
     wanted = _Wanted(workspace)
     results = [
         _waived(workspace, ignores, rule, outcome)
-        for rule, outcome in outcomes
+        for rule, own in outcomes
+        for outcome in own
         if isinstance(outcome, Claim) and wanted.claim(rule, outcome)
     ]
     complete = {rule.id for rule in rules}.difference(crashed)
     others = [
-        *(outcome for _, outcome in outcomes if not isinstance(outcome, Claim)),
+        *(outcome for _, own in outcomes for outcome in own if not isinstance(outcome, Claim)),
         *(result.claim.blocker for result in results if result.claim.blocker and not result.waived),
         *_unread(workspace, unread),
         *ignores.faults(known, complete, unread),

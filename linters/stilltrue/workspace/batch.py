@@ -46,10 +46,11 @@ class Batch:
         if doubtful := held.doubtful(paths, memo.forgotten):
             with memo.tracing() as trace:
                 table = self._current(key, doubtful)
-            held.renew({path: table[path] for path in doubtful}, trace)
+            held.renew({path: table[path] for path in doubtful}, trace, paths)
         held.checked_up_to = len(memo.forgotten)
-        memo.inherit(held.trace)
-        return [item for path in paths for item in held.entries[path][1]]
+        if doubtful is not paths:  # Or else they were all traced just now.
+            memo.inherit(held.trace)
+        return list(held.items)
 
     def _current(self, key: str, paths: Sequence[str]) -> dict[str, Entry]:
         """The saved table, with the entries of these paths brought up to date."""

@@ -1,40 +1,51 @@
 """Grading every line citation of one file."""
 
-from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
 
 from msgspec.structs import replace
 
 from stilltrue import Claim, File, MissingHistoryError, Origin, UnreadableError, Workspace, fact
-from stilltrue.syntax.markers import markers
 from stilltrue.syntax.python import syntax_error
 from stilltrue_rules.citations.lines.citation import Citation
+from stilltrue_rules.citations.lines.document import Document
 from stilltrue_rules.citations.lines.extract import citations_in
 from stilltrue_rules.citations.lines.findings import Findings
 from stilltrue_rules.citations.lines.neighbours import Neighbours
 from stilltrue_rules.citations.lines.target import Target, Targets
 from stilltrue_rules.citations.lines.weigh import Judgement, weigh, weigh_sentence
-from stilltrue_rules.citations.lines.written import origins_of
 from stilltrue_rules.citations.paths import beside
+
+WORTH_CACHING_APART = 12  # Citations in one document.
 
 
 def grade_file(workspace: Workspace, file: File, about: tuple[str, ...] = ()) -> Iterator[Claim]:
     """With `about`, only the citations whose path or subject holds one of those spellings."""
     citations = citations_in(workspace, file)
-    if not citations:
-        return
-    grader = _Grader(workspace, file, citations)
+    by_path: dict[str, list[int]] = {}
     for index, citation in enumerate(citations):
-        if about and not any(map(citation.mentions, about)):
-            continue
-        findings = Findings(workspace, file, citation)
+        if not about or any(map(citation.mentions, about)):
+            by_path.setdefault(citation.path, []).append(index)
+    if by_path:
+        document = Document(workspace, file, citations)
+        grade = _cached_grade if len(citations) > WORTH_CACHING_APART else _grade
+        for indexes in by_path.values():
+            yield from grade(workspace, document, indexes)
+
+
+def _grade(workspace: Workspace, document: Document, indexes: list[int]) -> list[Claim]:
+    grader, claims = _Grader(workspace, document), []
+    for index in indexes:
+        citation = document.citations[index]
+        findings = Findings(workspace, document.file, citation)
         try:
-            claim = grader.grade(index, findings)
+            claims.append(grader.grade(index, findings))
         except UnreadableError as error:
-            claim = findings.unreadable(citation.path, str(error))
-        if claim:
-            yield claim
+            claims.append(findings.unreadable(citation.path, str(error)))
+    return list(filter(None, claims))
+
+
+# An edit to one cited file then leaves the citations of the others alone.
+_cached_grade = fact(_grade)
 
 
 @fact
@@ -44,39 +55,28 @@ def _syntax_error(file: File) -> str:
 
 
 class _Grader:
-    def __init__(self, workspace: Workspace, file: File, citations: list[Citation]) -> None:
+    def __init__(self, workspace: Workspace, document: Document) -> None:
         self._workspace = workspace
-        self._file = file
-        self._citations = citations
-        self._targets = Targets(workspace, file)
-        self._path_uses = Counter(citation.path_at for citation in citations)
-        self._as_of = next((m.argument for m in markers(file) if m.verb == "as-of"), "")
-        self._dated = workspace.is_dated(file.path)
+        self._document = document
+        self._file = document.file
+        self._targets = Targets(workspace, document.file)
+        self._dated = workspace.is_dated(document.file.path)
         self._needs_subject = workspace.option("line-citation", "require-subject", False)
-        self._unknown = Origin(None, file.path, 0, known=False)
         self._groups: dict[tuple[str | None, str], Neighbours] = {}
-
-    @cached_property
-    def _origins(self) -> list[Origin]:
-        try:
-            origins = origins_of(self._workspace, self._file)
-        except MissingHistoryError:
-            return [self._unknown] * len(self._citations)
-        return [origin if origin.known else self._unknown for origin in origins]
 
     def grade(self, index: int, findings: Findings) -> Claim | None:
         """None if the number turns out not to be a citation."""
-        citation = self._citations[index]
+        citation = self._document.citations[index]
         try:
-            if pin := citation.pin or self._as_of:
+            if pin := citation.pin or self._document.as_of:
                 commit = self._workspace.history.resolve(pin)
                 return self._past(citation, commit, findings) if commit else findings.no_commit(pin)
-            origin = self._origins[index]
+            origin = self._document.origins[index]
             if self._dated and origin.commit:
                 return self._past(citation, origin.commit, findings)
             return self._live(citation, origin, findings)
         except MissingHistoryError:
-            return self._live(citation, self._unknown, findings)
+            return self._live(citation, self._document.unknown, findings)
 
     def _past(self, citation: Citation, commit: str, findings: Findings) -> Claim | None:
         target = self._targets.of(citation, commit, today=False)
@@ -112,7 +112,7 @@ class _Grader:
             judgement = Judgement("renamed", judgement.reading, basis, now, citation.lines, doubt)
         if not judgement.doubt:
             judgement = replace(judgement, doubt=self._doubt_of_file(citation, target))
-        shares_path = not citation.has_own_path or self._path_uses[citation.path_at] > 1
+        shares_path = self._document.shares_path(citation)
         return findings.drift(target, judgement, origin.commit, shares_path)
 
     def _doubt_of_file(self, citation: Citation, target: Target) -> str:
@@ -135,8 +135,8 @@ class _Grader:
         return weigh(self._workspace, citation, file, target.now, self._groups[group])
 
     def _written_into(self, file: File, commit: str | None) -> Iterator[Citation]:
-        name = file.path.rpartition("/")[2]
-        for citation, origin in zip(self._citations, self._origins, strict=True):
+        name, document = file.path.rpartition("/")[2], self._document
+        for citation, origin in zip(document.citations, document.origins, strict=True):
             if origin.commit == commit and citation.path.endswith(name) and not citation.pin:
                 target = self._targets.of(citation, commit)
                 if target and target.file and target.file.path == file.path:

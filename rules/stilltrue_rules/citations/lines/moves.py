@@ -15,17 +15,25 @@ def find_elsewhere(
     workspace: Workspace, then: File, path: str, cited: Range
 ) -> tuple[File, Followed] | None:
     """The other file that holds the lines which `path` held `then`."""
+    best = _best_copy(workspace, then, path, cited)
+    return (file, best[1]) if best and (file := workspace.file(best[0])) else None
+
+
+@fact
+def _best_copy(
+    workspace: Workspace, then: File, path: str, cited: Range
+) -> tuple[str, Followed] | None:
     lines = (line.strip() for line in then.lines[cited[0] - 1 : cited[1]])
     needle = max(lines, key=len, default="").encode("utf-8", "surrogateescape")
     found = []
     for file in filter(None, map(workspace.file, _candidates(workspace, then, path, needle))):
         with suppress(UnreadableError):
             if needle in file.data and (copy := find_copy(then, cited, file)):
-                found.append((file, copy))
+                found.append((file.path, copy))
     if not found:
         return None
-    file, copy = max(found, key=lambda pair: pair[1].kept)
-    return file, Followed(copy.lines, copy.kept, copy.certain and len(found) == 1)
+    home, copy = max(found, key=lambda pair: pair[1].kept)
+    return home, Followed(copy.lines, copy.kept, copy.certain and len(found) == 1)
 
 
 @fact

@@ -13,6 +13,7 @@ from stilltrue import (
     MissingHistoryError,
     UnreadableError,
     Workspace,
+    blob_id,
     fact,
     is_document,
     removed_lines,
@@ -41,6 +42,7 @@ class Loss(Struct, frozen=True, array_like=True):
     """Prose may use it for a family of names that start with it."""
 
 
+@lru_cache(maxsize=2**14)
 def is_distinctive(name: str) -> bool:
     """Whether it is spelled as an identifier, and not as a plain word or an acronym."""
     return len(name) > 3 and bool(_DISTINCTIVE.search(name))
@@ -52,12 +54,23 @@ def words_of(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+class _Defined:
+    """Each path and its names. A fact's key takes the digest, as the whole is slow to spell."""
+
+    def __init__(self, sketches: list[tuple[str, str, str]]) -> None:
+        self.text = "".join(f"{path}\0 {defined}\0" for path, defined, _ in sketches)
+        self._digest = blob_id(self.text.encode("utf-8", "surrogateescape"))
+
+    def __repr__(self) -> str:
+        return self._digest
+
+
 class Names:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         sources = [path for path in _code(workspace) if path.endswith(SKETCHED_SUFFIXES)]
         self._sketches = workspace.each(_sketch, sources)
-        self._defined = "".join(f"{path}\0 {defined}\0" for path, defined, _ in self._sketches)
+        self._defined = _Defined(self._sketches)
 
     def homes(self, wanted: set[str]) -> dict[str, list[str]]:
         """The files that define each of the names."""
@@ -91,9 +104,9 @@ class Names:
 
 
 @fact
-def _homes(workspace: Workspace, defined: str, names: str) -> dict[str, list[str]]:
+def _homes(workspace: Workspace, defined: _Defined, names: str) -> dict[str, list[str]]:
     """Most edits neither define nor mention a new name."""
-    wanted, fields = set(names.split()), defined.split("\0")
+    wanted, fields = set(names.split()), defined.text.split("\0")
     homes: dict[str, list[str]] = {}
     for path, own in zip(fields[::2], fields[1::2], strict=False):
         for name in wanted.intersection(own.split()):
@@ -102,10 +115,10 @@ def _homes(workspace: Workspace, defined: str, names: str) -> dict[str, list[str
 
 
 @fact
-def _prefixes(workspace: Workspace, defined: str, names: tuple[str, ...]) -> list[str]:
+def _prefixes(workspace: Workspace, defined: _Defined, names: tuple[str, ...]) -> list[str]:
     """Those with which a family of defined names begins."""
     # One pass over all the names leaves a short text to count in.
-    kin = "".join(re.findall(rf" (?:{'|'.join(names)})_\w*", defined)) if names else ""
+    kin = "".join(re.findall(rf" (?:{'|'.join(names)})_\w*", defined.text)) if names else ""
     return [name for name in names if kin.count(f" {name}_") >= FAMILY]
 
 
