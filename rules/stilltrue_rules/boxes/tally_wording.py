@@ -31,15 +31,21 @@ _LINE_LABEL = re.compile(
     r"\W*(?:(?:overall|total|current|phase|sprint|milestone|project|\d+|progress|status|summary"
     rf"|completion|in|so far|checklist|{_THINGS}|{_DONE}|{_OPEN})\b\W*)*"
 )
-# What makes the figures a place in a series, a date, an estimate or a measure.
+# What makes the figures a place in a series, a date, an estimate, a choice or an aim.
 _OTHER_BEFORE = re.compile(
     r"\b(?:phase|step|part|stage|day|week|month|sprint|round|wave|chapter|section|page|level|tier"
     r"|layer|attempt|try|option|version|session|lesson|batch|pass|task|item|milestone|patch|pr"
     r"|iteration|due|by|on|to|from|until|since|about|around|roughly|nearly|almost|over|under"
-    r"|least|most|than|(?:mon|tues|wednes|thurs|fri|satur|sun)day,?|mon|tue|wed|thu|fri) +$"
-    r"|\b(?:date|due|deadline|updated|score|rating|priority|severity|confidence|difficulty|weight"
-    rf"|coverage|rollout|traffic|target|goal|threshold|accuracy|rate){_LABEL_END}"
+    r"|least|most|than|(?:mon|tues|wednes|thurs|fri|satur|sun)day,?|mon|tue|wed|thu|fri"
+    r"|pick|choose|select|any|needs?|requires?) +$"
+    r"|\b(?:target|goal|deadline)[^\w%(\[]*$"
 )
+# These are also titles of lists, as in `Due (3/4 done)`, `High priority (3/4)` and `Rollout (3/4)`.
+_MEASURE = re.compile(
+    r"\b(?:date|due|deadline|updated|score|rating|severity|confidence|difficulty|weight|threshold"
+    rf"|accuracy|rate|(?<!high.)(?<!medium.)(?<!low.)(?<!top.)priority){_LABEL_END}"
+)
+_MEASURE_IN_PERCENT = re.compile(rf"\b(?:coverage|rollout|traffic|target|goal){_LABEL_END}")
 _OTHER_AFTER = re.compile(
     r' *(?:"|(?:cups?|tsp|tbsp|inch(?:es)?|hours?|days?|points?|pts|stars?|of (?:the )?grade'
     r"|coverage|traffic|weight|fail\w*|blocked|skipped|deferred)\b)"
@@ -85,6 +91,9 @@ def wordings(line: str, place: Place, titles_a_list: bool) -> Iterator[Wording]:
             continue
         tail = line[echo.end() :].lower().lstrip(")] ") if echo else after
         says_done = bool(_SAYS_DONE.match(after) or _SAYS_DONE.match(tail))
+        in_percent = figures["percent"] and _MEASURE_IN_PERCENT.search(before)
+        if not says_done and (in_percent or _MEASURE.search(before)):
+            continue
         counts_open = not says_done and bool(_SAYS_OPEN.match(after) or _LABEL_OPEN.search(before))
         opens, closes = _OPENS.search(before), _CLOSES.match(after)
         # A heading such as `Completed (7/10)` holds one share of a longer list.
