@@ -25,6 +25,9 @@ def test_example():
         'line.strip().startswith(("- [ ]", "- [x]"))',
         '"- [ ]" in line or "* [ ]" in line',
         'text.count("- [x] ")',
+        'line.strip()[:5] == "- [ ]"',
+        r'findall(r"- \[x\]", text)',
+        r'_re.search(pattern=r"- \[x\]", string=text)',
     ],
 )
 def test_a_second_pattern_anywhere_in_the_package(other):
@@ -56,6 +59,17 @@ def test_other_packages_and_tests_have_their_own():
 
 def test_a_constant_is_one_pattern_however_often_it_is_used():
     check({"a.py": 'P = r"- \\[[ x]\\]"\nre.match(P, a)\nre.findall(P, b)\n'}, [], ok=1)
+
+
+def test_the_constants_of_a_class_are_patterns_too():
+    code = 'class A:\n    DONE = r"- \\[x\\]"\n    def f(self): re.findall(self.DONE, t)\n'
+    check({"a.py": ONE + code}, ["a.py:1 drift", "a.py:3 drift"])
+
+
+def test_bare_brackets_are_patterns_where_both_states_are_counted():
+    done = 're.findall(r"\\[x\\]", text)\n'
+    check({"a.py": done}, [], ok=0)
+    check({"a.py": done + done.replace("[x", "[ ")}, ["a.py:1 drift", "a.py:2 drift"])
 
 
 def test_reading_the_mark_of_a_recognised_line_is_the_same_pattern():

@@ -10,10 +10,12 @@ from stilltrue_rules.boxes.scanner import ANY_MARK
 
 _REGEX_BOX = re.compile(r"\\\[(?P<mark>(?:\(\?P<\w+>|\\[sSw]|[ xX~!/.?*+|():^\[\]-]){1,24}?)\\\]")
 _PLAIN_BOX = re.compile(rf"\s*(?P<marker>[-*+] )?\[(?P<mark>{ANY_MARK})\] ?")
+_BARE_REGEX = re.compile(rf"\\\[(?P<mark>{ANY_MARK})\\\]")
 _MARKER_BEFORE = re.compile(r"(?:[-*+][\])]*|\^)(?:\\[st]|[ \[\]()?:+*]|\{[\d,]+\}|P<\w+>)*$")
 _PARTICULAR_TEXT = re.compile(r"(?:\\s|[ +*])*[A-Za-z][A-Za-z ]")
-_REGEX_CALLS = {"compile", "match", "fullmatch", "search", "findall", "finditer", "split"}
 _REGEX_EDITS = {"sub", "subn"}
+_REGEX_READS = {"compile", "match", "fullmatch", "search", "findall", "finditer", "split"}
+_REGEX_CALLS = _REGEX_READS | _REGEX_EDITS
 _STRING_CALLS = {"startswith", "count", "find", "index", "replace"}
 
 
@@ -22,18 +24,24 @@ def recognisers(file: File) -> list[ast.expr]:
     tree = parse(file)
     if tree is None:
         return []
-    constants = {
-        target.id: node.value
-        for node in tree.body
-        if isinstance(node, ast.Assign | ast.AnnAssign) and node.value
-        for target in (node.targets if isinstance(node, ast.Assign) else [node.target])
-        if isinstance(target, ast.Name)
-    }
-    found = list(dict.fromkeys(_Search(constants).within(tree)))
+    found = list(dict.fromkeys(_Search(_constants(tree)).within(tree)))
     # Alone, `"[x]" in line` may be about a log prefix or a menu.
     bare = {node: mark for node in found if (mark := _bare_mark(node))}
     both_states = {" ", "x"} <= set(bare.values())
     return [node for node in found if both_states or node not in bare]
+
+
+def _constants(tree: ast.Module) -> dict[str, ast.expr]:
+    """Those of the module and of its classes."""
+    classes = (node.body for node in tree.body if isinstance(node, ast.ClassDef))
+    return {
+        target.id: node.value
+        for body in (*classes, tree.body)
+        for node in body
+        if isinstance(node, ast.Assign | ast.AnnAssign) and node.value
+        for target in (node.targets if isinstance(node, ast.Assign) else [node.target])
+        if isinstance(target, ast.Name)
+    }
 
 
 class _Search:
@@ -59,17 +67,24 @@ class _Search:
                 return next(filter(None, map(self._pattern_of, values)), None)
             case ast.Compare(left=left, ops=[ast.In() | ast.NotIn()]):
                 return self._plain(left)
-            case ast.Call(func=ast.Attribute(ast.Name("re" | "regex"), name), args=[first, *_]):
-                pattern = self._resolved(first)
-                if name in _REGEX_CALLS | _REGEX_EDITS and _is_box_regex(_text(pattern)):
-                    return pattern
-            case ast.Call(func=ast.Attribute(attr=name), args=[first, *_]):
-                plain = self._plain(first) if name in _STRING_CALLS else None
+            case ast.Compare(left=ast.Subscript(slice=ast.Slice()), comparators=[right]):
+                return self._plain(right)
+            case ast.Call(func=ast.Attribute(attr=name), args=[first, *_]) if name in _STRING_CALLS:
+                plain = self._plain(first)
                 return None if plain and name == "replace" and _bare_mark(plain) else plain
+            case ast.Call(func=ast.Attribute(attr=name) | ast.Name(name)) if name in _REGEX_CALLS:
+                named = (keyword.value for keyword in node.keywords if keyword.arg == "pattern")
+                for pattern in map(self._resolved, (*node.args[:1], *named)):
+                    reads_bare = name in _REGEX_READS and _BARE_REGEX.fullmatch(_text(pattern))
+                    if reads_bare or _is_box_regex(_text(pattern)):
+                        return pattern
         return None
 
     def _resolved(self, node: ast.expr) -> ast.expr:
-        return self._constants.get(node.id, node) if isinstance(node, ast.Name) else node
+        match node:
+            case ast.Name(name) | ast.Attribute(attr=name):
+                return self._constants.get(name, node)
+        return node
 
     def _plain(self, node: ast.expr) -> ast.expr | None:
         node = self._resolved(node)
@@ -102,5 +117,5 @@ def _is_box_regex(text: str) -> bool:
 
 
 def _bare_mark(node: ast.expr) -> str:
-    match = _PLAIN_BOX.fullmatch(_text(node))
+    match = _PLAIN_BOX.fullmatch(_text(node).replace("\\", ""))
     return match["mark"].lower() if match and not match["marker"] else ""
