@@ -97,6 +97,7 @@ def test_real_tests_are_found_in_any_subproject(test):
         "tests.test_tax.TestGone::test_rate",
         "cart.test.ts::removes an item",
         "example.com/shop::TestGone",
+        "TestTotal is only the first word of this title",
     ],
 )
 def test_an_invented_test(test):

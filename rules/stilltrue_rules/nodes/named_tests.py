@@ -67,7 +67,7 @@ def _ending_in(workspace: Workspace, suffix: str) -> list[str]:
 def _defines(file: File, name: str) -> bool:
     if file.path.endswith(_SCRIPTS):
         return any(_has_title(name, title) for title in _tests_in(file))
-    return re.split(r"[\[(/ ]", name)[0].rpartition("::")[2] in _tests_in(file)
+    return re.split(r" *[\[(/]", name)[0].rpartition("::")[2] in _tests_in(file)
 
 
 def _has_title(name: str, title: str) -> bool:
