@@ -162,3 +162,11 @@ def test_the_edit_hook_is_silent_or_helpful_and_never_fails(repo, cli):
     for junk in ("", "[]", '{"tool_input": {"file_path": 1}}'):
         done = cli("record", "hook", "edit", stdin=junk)
         assert (done.code, done.out) == (0, "")
+
+
+def test_the_edit_hook_answers_from_a_nested_worktree(repo, cli):
+    repo.commit({"src/a.py": ""}, message("Warn: mind the gap"))
+    repo.git("worktree", "add", "--quiet", "trees/topic")
+    path = repo.root / "trees/topic/src/a.py"
+    event = {"cwd": str(repo.root), "tool_input": {"file_path": str(path)}}
+    assert "mind the gap" in cli("record", "hook", "edit", stdin=json.dumps(event)).out

@@ -34,7 +34,11 @@ def answer(folder: str, event: bytes) -> str:
             path = project.relative(named)
         except UsageError:  # An agent also reads files that are not the repository's.
             return ""
-        found = context(project, path, budget=BUDGET)
+        if inner := _inner_checkout(project.root, path):
+            with Project(os.path.join(project.root, inner)) as own:
+                found = context(own, os.path.relpath(path, inner), budget=BUDGET)
+        else:
+            found = context(project, path, budget=BUDGET)
     if found.is_empty and not found.unseen:
         return ""
     text = "\n".join(line.replace("\n", " ") for line in found.lines())
@@ -43,3 +47,11 @@ def answer(folder: str, event: bytes) -> str:
         "additionalContext": text.encode("utf-8", "replace").decode(),
     }
     return json.encode({"hookSpecificOutput": output}).decode() + "\n"
+
+
+def _inner_checkout(root: str, path: str) -> str:
+    """The worktree or submodule under `root` that holds the file, and so has its records."""
+    folder = os.path.dirname(path)
+    while folder and not os.path.exists(os.path.join(root, folder, ".git")):
+        folder = os.path.dirname(folder)
+    return folder
