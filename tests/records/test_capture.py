@@ -159,3 +159,9 @@ def test_old_captures_are_forgotten(repo, cli):
 def test_capture_needs_git(cli, folder):
     done = cli("record", "prepare", at=folder.root)
     assert (done.code, "no git repository" in done.err) == (2, True)
+
+
+@pytest.mark.parametrize("said", ["we chose files over Redis", "Redis lost in favour of files"])
+def test_choosing_another_way_is_a_rejection(repo, cli, said):
+    nonce = prepare(cli, repo, said)
+    assert verify(cli, repo, nonce, entry("Ruled-out", "Redis | x", said)).code == 0

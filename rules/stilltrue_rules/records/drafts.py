@@ -21,6 +21,7 @@ _REJECTION = re.compile(
     r"(?i)\b(?:(?<!why )not|no|never|cannot|nor|instead|rather|against|without|too \w+|worse"
     r"|slower|overkill|unsuitable|unacceptable|impossible|infeasible|incompatible|off the table"
     r"|out of the question|(?:is|are)[ ]out|rul(?:e[sd]?|ing)\b.{0,60}\bout|turn\w*\b.{0,60}\bdown"
+    r"|(?:cho[os]+e|pick|prefer|decided on|went with)\w*\b.{0,60}\bover|in favou?r of"
     r"|(?:reject|refus|avoid|abandon|drop|discard|dismiss|declin|veto|forb[ia]d|prohibit|revert"
     r"|scrap|skip|ditch|fail|break|broke|violat)\w*|banned"
     r"|nicht|kein\w*|statt|verworfen|pas|plutôt|rejet\w*|descart\w*|rechaz\w*|não|non|не|нет"
