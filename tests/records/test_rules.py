@@ -34,10 +34,20 @@ def test_other_trailers_and_prose_are_no_claims(text):
     assert_rule(FORMAT, {":message": text}, finds=[], ok=0)
 
 
+@pytest.mark.parametrize("value", ["2026-02", "26-02-15", "20260215", "2/15/26", "15.2.2026"])
+def test_a_misspelt_date_is_no_condition(value):
+    assert_rule(FORMAT, said(f"Expires: {value}"), finds=["commit drift"])
+
+
 def test_each_record_of_a_squash_is_graded():
     squash = said("Undo: never", "Record-Id: r-first1", "", "Limit: b", "Follows: r-first1")
     assert_rule(FORMAT, squash, finds=["commit drift"], ok=1)
-    assert_rule(REFERENCE, squash, finds=[], ok=1)
+    assert_rule(REFERENCE, squash, finds=[], ok=2)
+
+
+def test_an_id_that_names_one_record_is_a_graded_claim(repo, cli):
+    repo.commit({}, message("Warn: a", "Record-Id: r-only11"))
+    assert cli("check", "--select", "record-format,record-reference").code == 0
 
 
 def test_only_unpublished_commits_fail(repo):
@@ -81,10 +91,11 @@ def test_an_id_whose_order_cannot_be_known_is_a_duplicate(repo):
     repo.commit({}, message("Warn: a", "Record-Id: r-mirror"))
     repo.git("notes", "--ref=commitlore", "add", "-m", "Warn: a\nRecord-Id: r-mirror")
     results = run_rule(REFERENCE, repo.root).results
-    assert sorted(result.claim.text[-8:] for result in results) == [
-        "r-noted1",
-        "r-tied11",
-        "r-twice1",
+    assert sorted((result.claim.text[-8:], result.claim.verdict) for result in results) == [
+        ("r-mirror", "ok"),
+        ("r-noted1", "drift"),
+        ("r-tied11", "drift"),
+        ("r-twice1", "drift"),
     ]
 
 
@@ -107,7 +118,8 @@ def test_evidence(repo, evidence, verdicts):
 def test_moved_evidence_drifts_until_its_record_is_retired(repo):
     repo.commit({"old.md": "text\n"}, message("Evidence: old.md", "Record-Id: r-moved1"))
     repo.commit({"old.md": None, "new.md": "text\n"})
-    assert "moved to new.md" in run_rule(REFERENCE, repo.root).results[0].claim.message
+    [moved] = (result for result in run_rule(REFERENCE, repo.root).results if result.fails)
+    assert "moved to new.md" in moved.claim.message
     repo.commit({}, message("Supersedes: r-moved1"))
     assert findings(REFERENCE, repo) == []
 

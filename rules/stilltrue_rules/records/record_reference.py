@@ -9,6 +9,7 @@ from stilltrue_rules.records.editable import ADVISORY, is_editable, refuted
 from stilltrue_rules.records.evidence import is_local, resolve
 from stilltrue_rules.records.identity import duplicate_ids, references
 from stilltrue_rules.records.lifecycle import records
+from stilltrue_rules.records.vocabulary import sound
 
 _DANGLING = (
     "name an id that an earlier commit declares; if it is in a note, run"
@@ -28,8 +29,14 @@ def _ids(workspace: Workspace) -> list[Claim]:
     declared, tip = declarations(workspace), workspace.commits.tip()
     if not declared or not tip:
         return []
-    claims = [refuted(workspace, fault, _DUPLICATE) for fault in duplicate_ids(declared)]
-    ids = {declaration.id for declaration in declared}
+    duplicates = list(duplicate_ids(declared))
+    claims = [refuted(workspace, fault, _DUPLICATE) for fault in duplicates]
+    ids = {declaration.id: declaration.commit for declaration in declared}
+    disputed = {fault.value for fault in duplicates}
+    for name, commit in ids.items():
+        if sound("Record-Id", name) and name not in disputed:
+            text, message = f"Record-Id: {name}", f"{name} names one record"
+            claims.append(Claim("ok", None, text, message, basis=("record",), commit=commit))
     for declaration, trailer, fault in references(declared, workspace.commits.parents(tip)):
         commit, text = declaration.commit, str(trailer)
         # Declaring the id afterwards is the only repair that is left for a published commit.

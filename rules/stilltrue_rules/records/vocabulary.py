@@ -92,7 +92,10 @@ _CONVENTIONAL = (
     r"|issue|pr-url|message-id|breaking-change|git-svn-id"
 )
 # Digits and separators alone are meant as a date. As a condition they would never expire.
-_DATE_LIKE = r"\d{4}[-/.]\d{1,2}[-/.]\d{1,2}([T ]\d\d:[\d:.Z+-]+)?|\d{1,2}[-/.]\d{1,2}[-/.]\d{4}"
+_DATE_LIKE = (
+    r"\d{4}[-/.]\d{1,2}[-/.]\d{1,2}([T ]\d\d:[\d:.Z+-]+)?|\d{1,2}\.\d{1,2}\.\d{4}"
+    r"|\d+([-/]\d+)+|\d{8}"
+)
 
 
 def is_ours(key: str) -> bool:
