@@ -114,9 +114,16 @@ def test_history_shows_that_bare_figures_were_a_tally():
     assert "without git history" in check(after, [], ok=0).notices[0]
 
 
-def test_deleting_the_boxes_is_not_clean():
-    title = "## Launch (2/4)\n"
-    assert_rule(RULE, {"a.md": title + TWO_OF_FOUR}, {"a.md": title}, finds=["a.md:1 unverified"])
+@pytest.mark.parametrize(
+    "title",
+    ["## Launch (10/20)", "Progress: 10/20 (50%)", "**Progress:** 50%", "10 of 20 done"],
+)
+def test_deleting_the_boxes_is_not_clean(title):
+    before = {"a.md": f"{title}\n{TWO_OF_FOUR * 5}"}
+    assert_rule(RULE, before, {"a.md": f"{title}\n"}, finds=["a.md:1 unverified"])
+
+
+def test_a_tally_that_never_had_boxes_is_no_claim():
     assert_rule(RULE, {"a.md": "## Launch (2/4 done)\nSee the board.\n"}, finds=[], ok=0)
 
 

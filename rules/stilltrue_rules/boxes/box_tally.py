@@ -28,8 +28,9 @@ if TYPE_CHECKING:
 
 # A heading or progress line may have outlived all its boxes.
 _ORPHAN = re.compile(
-    r"\n(?:#[^\n]{0,200}|[^\w\n]{0,6}(?:\w+ )?(?i:progress|status|done|completed?)\W{1,6})"
-    r"(?:\d ?(?:/|of) ?\d+ ?(?:[)\]\n]|tasks|done|complete)|\d% (?:done|complete))"
+    r"\n(?:#[^\n]{0,200}|[^\w\n]{0,6}+(?:(?:\w++ )?(?i:progress|status|done|completed?)\W{1,6})?"
+    r"\d{0,3})(?:\d ?(?:/|of) ?\d+ ?(?:[()\]\n*]|tasks|done|complete)|\d% (?:done|complete))"
+    r"|\n[^\w\n]{0,6}+(?i:progress)\W{1,6}\d{1,3}%"
 )
 _BAR = re.compile(r"[█▓▒░■▰]|[=#]{3}[ .-]*\]")
 
@@ -124,7 +125,9 @@ RULE = Rule(
         ),
         blind_spots=(
             "Plain wording is English only. Tallies in tables, and of boxes in other files, are"
-            " not read. Without history, a bare `(3/4)` over five boxes gets only a notice."
+            " not read. Without history, a bare `(3/4)` over five boxes gets only a notice. A"
+            " parent item that has lost every child, and a heading's bare `(75%)` in a document"
+            " that has lost every box, are no longer read as tallies."
         ),
         precision=(
             "In 44 public repositories, all 14 findings disagree with their boxes "
