@@ -177,3 +177,44 @@ def test_a_change_to_the_code_reaches_a_cached_document(repo):
     assert repo.report("--select", "command-usage")["exit_code"] == 0
     repo.write({"app/cli.py": APP["app/cli.py"].replace('"list"', '"show"')})
     assert repo.report("--select", "command-usage")["exit_code"] == 1
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("README.md", "# Todo CLI\n\n`todo gone`\n"),
+        ("docs/todo.md", fenced("todo gone")),
+        ("README.md", "## Plan\n\n" + fenced("todo plan")),
+        ("README.md", "| A | B |\n|-|-|\n| `todo gone` | Drops obsolete files |\n"),
+        ("README.md", "`todo gone` lists the items that were removed.\n"),
+        ("README.md", "Resume a previously paused job:\n\n" + fenced("todo gone")),
+        ("README.md", fenced("todo gone  # shows the planned changes")),
+        ("README.md", "| A |\n|-|\n| Planned |\n\n" + fenced("todo gone")),
+    ],
+)
+def test_words_about_the_program_or_its_work_are_no_excuse(path, text, tmp_path):
+    manifest = {"pyproject.toml": '[project.scripts]\ntodo = "app.cli:main"\n'}
+    assert [result.fails for result in results(tmp_path, text, path, **manifest)] == [True]
+
+
+@pytest.mark.parametrize(
+    ("default", "verdict"),
+    [
+        ("Path('.')", "drift"),
+        ("HOME", "drift"),
+        ("os.getenv('OUT', 'site')", "drift"),
+        ("shared.output_option()", "unverified"),
+    ],
+)
+def test_a_typer_default_leaves_the_flags_open_only_if_it_may_be_an_option(
+    default, verdict, tmp_path
+):
+    source = f"""
+        import os, shared, typer
+        from pathlib import Path
+        HOME = Path.home() / ".app"
+        def build(out: Path = {default}): ...
+        def main(): typer.run(build)
+    """
+    (result,) = results(tmp_path, fenced("app --gone"), **{"app/cli.py": source})
+    assert result.claim.verdict == verdict

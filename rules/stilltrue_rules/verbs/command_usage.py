@@ -44,7 +44,8 @@ These findings are advisory:
   whose parser cannot be read. They are unverified.
 - An example that its sentence, comment or output disowns, with words such as "no longer".
 - An example under a heading or path that speaks of another time, such as a roadmap, a design or a
-  migration guide, or in a document that is a test's input.
+  migration guide, or in a document that is a test's input. The program's own name and the
+  example's verb do not count, so `todo plan` is checked under a heading "Plan".
 - A code span that gives a flag without the verb that takes it.""",
         why="Examples are what readers and agents copy, and no test runs them.",
         example=Example(commits=(_EXAMPLE,), finds=("README.md:1 drift",)),

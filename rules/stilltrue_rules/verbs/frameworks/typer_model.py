@@ -9,6 +9,7 @@ from stilltrue_rules.verbs.frameworks import click_model
 from stilltrue_rules.verbs.frameworks.click_model import ClickCommand, ClickGroup, Parameter
 from stilltrue_rules.verbs.frameworks.node import Node, Reading
 from stilltrue_rules.verbs.static.values import (
+    DATUM,
     UNKNOWN,
     Arguments,
     Bound,
@@ -204,7 +205,8 @@ class App(Node):
         info = annotated or (default if isinstance(default, _Info) else None)
         if info is None:
             # Any of these may hide a `typer.Option` with other names.
-            if any(isinstance(v, Unknown) for v in (*kinds, *marks, *options(default))):
+            parts = (*kinds, *marks, *options(default))
+            if any(isinstance(part, Unknown) and part is not DATUM for part in parts):
                 return UNKNOWN
             info = _Info(default is not ..., Arguments())
         is_flag = _BOOL in kinds and info.is_option

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from stilltrue_rules.verbs.static import operators
 from stilltrue_rules.verbs.static.values import (
     ARGV,
+    DATUM,
     MAX_ITEMS,
     UNKNOWN,
     Arguments,
@@ -50,6 +51,7 @@ _KINDS = {
     "contextlib.contextmanager": "contextmanager",
     "functools.cached_property": "property",
 }
+_GIVE_DATA = ("pathlib.", "os.path.", "os.getcwd", "os.cpu_count", "datetime.", "tempfile.")
 _PLAIN_TYPES = {"builtins.str": str, "builtins.bool": bool, "builtins.int": int}
 
 
@@ -100,6 +102,8 @@ class Library:
             instance = make(None)
             self._run.call(instance.modelled("__init__"), call)
             return instance
+        if callee.name.startswith(_GIVE_DATA) and unknown_from(*call.positional) is not ARGV:
+            return DATUM
         if callee.name.partition(".")[0] in self.harmless:
             return unknown_from(*call.positional)
         return self._run.call(self.lost_method(callee.name.rpartition(".")[2]), call)
@@ -205,7 +209,7 @@ def _callable(call: Arguments) -> Value:
 
 
 def _variable(call: Arguments) -> Value:
-    return either([call.get("default", 1), UNKNOWN])
+    return either([call.get("default", 1), DATUM])
 
 
 def _len(call: Arguments) -> Value:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from stilltrue_rules.verbs.static.values import (
+    DATUM,
     MAX_ITEMS,
     UNKNOWN,
     Arguments,
@@ -60,7 +61,7 @@ def binary(op: ast.operator, left: Value, right: Value) -> Value:
         )
     if isinstance(left, int) and isinstance(right, int) and isinstance(op, ast.Add | ast.Sub):
         return left + right if isinstance(op, ast.Add) else left - right
-    return unknown_from(left, right)
+    return DATUM if left is DATUM and isinstance(op, ast.Div) else unknown_from(left, right)
 
 
 def _on_string(op: ast.operator, left: str, right: Value) -> Value:

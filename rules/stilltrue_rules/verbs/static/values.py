@@ -28,6 +28,8 @@ class Unknown:
 UNKNOWN = Unknown()
 ARGV = Unknown()
 """The command line, or something taken from it."""
+DATUM = Unknown()
+"""A path, a date or the like from the standard library, and so no object of a framework."""
 
 
 class Place(Struct, frozen=True):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from stilltrue import File, Span
 from stilltrue.syntax.markdown import Block
+from stilltrue_rules.verbs.usage.invocations import Invocation
 
 _OTHER_TIMES = re.compile(
     r"(?<![a-z])(?:(?<!a )migration(?=[-_ ](?:guide|notes|path|from|to|v?\d)|\W*$|[./])|migrating"
@@ -28,6 +29,14 @@ _DISOWNED = re.compile(
     r"|(?:is|are) (?:now )?gone|rejected|there(?: is|'s| are) no(?=\W+`)|no such"
     r"|(?:does not|doesn't|do not|don't) exist|not (?:a valid|a command|supported|implemented))\b",
     re.IGNORECASE,
+)
+# "Drops obsolete files" and "lists items that were removed" say what a command does.
+_OF_SOMETHING_ELSE = re.compile(
+    r"\b(?:obsolete|planned|proposed|rejected|renamed|superseded)"
+    r" (?!(?:sub-?)?commands|flags|options|verbs|names|features|aliases|as\b)[a-z]+s\b"
+    r"|\bpreviously[- ](?!called|named|used|spelled|provided|supported)[a-z]+ed [a-z]"
+    r"|(?<=[a-z] )that (?:(?:is|are|was|were|has|have|been|do|does) )*"
+    r"(?:no longer|not yet|not exist|removed|dropped|replaced|renamed|rejected|obsolete|gone)\b"
 )
 _JUST_BEFORE = re.compile(
     r"\b(?:not|no|never|instead of|rather than|replaces|old|was)\W{1,4}(?:[^`]*` n?or `)?$",
@@ -56,20 +65,20 @@ class Excuses:
         self._starts = [block.start for block in document]
         self._sections = list(_section_excuses(document))
 
-    def at(self, span: Span) -> str:
+    def at(self, example: Invocation) -> str:
         """Why a fault here should not fail the run, or ""."""
-        file = self._file
-        if found := _OTHER_TIMES.search(file.path):
-            return f"the document's path says “{found[0]}”"
+        file, span = self._file, example.span
+        if word := _foreign(_OTHER_TIMES.findall(file.path), example):
+            return f"the document's path says “{word}”"
         if _TEST_INPUT.search(file.path):
             return "the document is the input of a test"
         start = file.offset(span.line, span.column)
         index = bisect_right(self._starts, start) - 1
         block = self._document[index]
-        if word := self._sections[index]:
+        if word := _foreign(self._sections[index], example):
             return f"it stands under a heading that says “{word}”"
         if block.is_prose:
-            found = _DISOWNED.search(_sentence(file, block, start, span.line))
+            found = _disowning(_DISOWNED, _sentence(file, block, start, span.line))
             found = found or _JUST_BEFORE.search(file.text[max(block.start, start - LEAD) : start])
         else:
             earlier = self._document[max(0, index - 2) : index]
@@ -77,15 +86,26 @@ class Excuses:
         return f"the text around it says “{found[0].strip('#`* ')}”" if found else ""
 
 
-def _section_excuses(document: Sequence[Block]) -> Iterator[str]:
-    """For each block, the word by which a heading above it speaks of another time, or ""."""
-    word, level = "", 0
+def _section_excuses(document: Sequence[Block]) -> Iterator[list[str]]:
+    """For each block, the words by which the headings above it speak of another time."""
+    above: list[tuple[int, str]] = []
     for block in document:
-        if block.kind == "heading" and (not word or block.level <= level):
+        if block.kind == "heading":
             # A heading that is a command, such as `app plan`, speaks of nothing else.
-            found = _OTHER_TIMES.search(re.sub(r"`+[^`]*`+", "", block.text))
-            word, level = found[0] if found else "", block.level
-        yield word
+            found = _OTHER_TIMES.findall(re.sub(r"`+[^`]*`+", "", block.text))
+            above = [(level, word) for level, word in above if level < block.level]
+            above += [(block.level, word) for word in found]
+        yield [word for _, word in above]
+
+
+def _foreign(words: list[str], example: Invocation) -> str:
+    """The first word that is not the example's own: a program may be `todo`, and a verb `plan`."""
+    own = re.findall(r"[a-z]+", f"{example.program} {example.arguments[0].text}".lower())
+    return next((word for word in words if word.lower() not in own), "")
+
+
+def _disowning(signs: re.Pattern[str], text: str) -> re.Match[str] | None:
+    return signs.search(_OF_SOMETHING_ELSE.sub("", text))
 
 
 def _sentence(file: File, block: Block, start: int, line: int) -> str:
@@ -104,13 +124,13 @@ def _in_code(file: File, block: Block, span: Span) -> re.Match[str] | None:
     remarks = "\n".join(line[line.find("#") :] for line in near if "#" in line)
     below = file.lines[span.end_line : min(block.end_line, span.end_line + OUTPUT_LINES)]
     output = re.split(r"(?m)^\s*\$ ", "\n".join(below))[0]
-    return _DISOWNED.search(remarks) or _LABEL.search(remarks) or _REFUSAL.search(output)
+    return _disowning(_DISOWNED, remarks) or _LABEL.search(remarks) or _REFUSAL.search(output)
 
 
 def _in_lead(earlier: Sequence[Block]) -> re.Match[str] | None:
     """The sentence that introduces a code block."""
     lead = next((b for b in reversed(earlier) if not b.text.startswith(".. ")), None)
-    if lead is None or not lead.is_prose:
+    if lead is None or not lead.is_prose or lead.kind == "cell":
         return None
     sentence = " ".join(_SENTENCE_END.split(lead.text[-REACH:])[-1].split())
-    return _DISOWNED_BLOCK.search(sentence) or _LABEL.match(sentence)
+    return _disowning(_DISOWNED_BLOCK, sentence) or _LABEL.match(sentence)

@@ -64,7 +64,7 @@ def _examples_in(
     document = prose(file)
     excuses = Excuses(file, document)
     for example in invocations(file, snippets(file, document, mention_of(programs)), programs):
-        yield replace(example, excuse=excuses.at(example.span))
+        yield replace(example, excuse=excuses.at(example))
 
 
 def _tree_of(workspace: Workspace, program: str, script: Script) -> Command | str:
