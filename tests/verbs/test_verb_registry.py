@@ -88,6 +88,33 @@ COPIES = [
     ('python = "a.py::T.V"', "a.py", 'class T:\n    V = ("build", "run", "gone")\n'),
     ('python = "a.py::test.v"', "a.py", 'def test():\n    v = ["build", "run", "gone"]\n'),
     (
+        'python = "a.py::test.v"',
+        "a.py",
+        'def test():\n    b = ["build"]\n    v = [*b, "run"]\n    v.append("gone")\n',
+    ),
+    (
+        'decorated = "a.py", by = "api.get"',
+        "a.py",
+        '@api.get(None)\ndef build(): ...\n@api.get(name="x", path="run")\ndef x(): ...\n'
+        '@api.get("gone", name="y")\ndef y(): ...\n',
+    ),
+    (
+        'dispatch = "a.py::main"',
+        "a.py",
+        'def main(v):\n    if v in ("-h", "--help"): ...\n'
+        '    if v in ("build", "run", "gone"): ...\n',
+    ),
+    (
+        'data = "a.yml::v"',
+        "a.yml",
+        "b: &b {build: 1}\nv:\n  <<: [*b]\n  run: 2\n  gone: 3\n",
+    ),
+    (
+        'table = "a.md"',
+        "a.md",
+        "|V|D|\n|-|-|\n| **Basics** | |\n| `$ build` | x |\n| run | x |\n| **gone** | |\n",
+    ),
+    (
         'python = "a.py::V"',
         "a.py",
         'import typing\nV = typing.Literal["build", "run"] | typing.Literal["gone"]\n',
@@ -263,6 +290,8 @@ def test_mentions_in_any_file(source, tmp_path):
         "t/b.sh": "# tool.py is old\npython3 .x/tool.py lock\n",
         "t/c.py": 'print("run tool.py mend first")\nprint("tool.py is done")\n',
         "t/d.png": b"\0",
+        "t/e.txt": "Next:\n  tool.py seal now\nThen tool.py wipe --all, and python tool.py zap.\n"
+        "Run tool.py again.\n  tool.py handles it, too.\n",
     }
     found = report(tmp_path, 'mentions = "t/**", program = "tool.py"', files, source)
     assert list(map(describe, found.results)) == [
@@ -270,6 +299,9 @@ def test_mentions_in_any_file(source, tmp_path):
         "t/a.md.tmpl:1 ok",
         "t/b.sh:2 drift",
         "t/c.py:1 drift",
+        "t/e.txt:2 drift",
+        "t/e.txt:3 drift",
+        "t/e.txt:3 drift",
     ]
     assert (found.blockers, found.notices) == ((), ())
 
@@ -331,3 +363,9 @@ def test_a_bad_declaration_is_refused(source, copy, cause, tmp_path):
     (blocker,) = report(tmp_path, copy, {}, source).blockers
     assert blocker.kind == "configuration"
     assert cause in blocker.message
+
+
+def test_plain_entries_may_be_escaped_and_share_a_row(tmp_path):
+    files = {"a.py": 'V = ["a_b", "c", "d"]', "a.md": "|V|\n|-|\n| a\\_b |\n| c, d |\n"}
+    (claim,) = claims(tmp_path, 'table = "a.md"', files, 'python = "a.py::V"')
+    assert claim.verdict == "ok"

@@ -15,6 +15,7 @@ from stilltrue_rules.verbs.static.values import (
     Generic,
     Module,
     Object,
+    Scope,
     Text,
     Value,
     options,
@@ -78,9 +79,30 @@ def _value(run: Interpreter, module: Module, member: str, definition: ast.stmt) 
     for part in member.split("."):
         value = run.objects.attribute(value, part)
     written = getattr(definition, "value", None)
-    if value is UNKNOWN and written:  # It is local to a function.
-        return run.expressions.value(written, module.scope)
-    return value
+    if value is not UNKNOWN or not written or not module.file:
+        return value
+    # It is local to a function, where other statements may lead up to it or add to it.
+    name, scope = member.rpartition(".")[2], Scope(module, module.scope)
+    wanted = {name, *(node.id for node in ast.walk(written) if isinstance(node, ast.Name))}
+    block = _block_around(module_of(module.file), definition)
+    run.statements.follow([node for node in block if _changes(node, wanted)], scope)
+    return scope.names[name] if name in scope.names else run.expressions.value(written, scope)
+
+
+def _block_around(tree: ast.Module, statement: ast.stmt) -> list[ast.stmt]:
+    bodies = (getattr(node, "body", None) for node in ast.walk(tree))
+    return next((b for b in bodies if isinstance(b, list) and statement in b), [statement])
+
+
+def _changes(statement: ast.stmt, names: set[str]) -> bool:
+    """Whether it assigns one of the names or an item of one, or calls a method of one."""
+    for node in ast.walk(statement):
+        is_stored = isinstance(getattr(node, "ctx", None), ast.Store)
+        if is_stored or isinstance(node, ast.Attribute):
+            owner = getattr(node, "value", node)
+            if isinstance(owner, ast.Name) and owner.id in names:
+                return True
+    return False
 
 
 def _items(run: Interpreter, value: Value) -> Iterator[Value]:

@@ -23,13 +23,13 @@ def read_data(workspace: Workspace, extractor: Extractor) -> Listing:
     """The keys of a table, or the strings of a list."""
     file = file_at(workspace, extractor.path)
     keys = [quoted or bare for quoted, bare in _KEY_PART.findall(extractor.member)]
-    value = _load(file)
+    value = _merged(_load(file))
     for key in keys:
-        value = _inside(value, key)
+        value = _merged(_inside(value, key))
     entries = list(value) if isinstance(value, dict | list) else [value]
     if extractor.field:
         rows = value.values() if isinstance(value, dict) else entries
-        entries = [_inside(row, extractor.field) for row in rows]
+        entries = [_inside(_merged(row), extractor.field) for row in rows]
     if any(isinstance(entry, dict | list) for entry in entries):
         raise NothingMatchedError("its items are not names; for tables, name their `field`")
     dotted = ".".join(keys)
@@ -52,6 +52,21 @@ def _load(file: File) -> Any:
         reason = " ".join(str(error).split())
         raise NothingMatchedError(f"{file.path} is not valid {suffix.upper()}: {reason}") from error
     raise NothingMatchedError(f"{file.path} does not end in .toml, .json, .yaml or .yml")
+
+
+def _merged(value: Any) -> Any:
+    """A table with the keys that YAML's `<<` brings in, which the plain loader leaves alone."""
+    if not isinstance(value, dict):
+        return value
+    merged: dict[str, Any] = {}
+    tables, seen = [value], set()
+    for table in tables:
+        if isinstance(table, dict) and id(table) not in seen:
+            seen.add(id(table))
+            bases = table.get("<<", [])
+            tables += bases if isinstance(bases, list) else [bases]
+            merged |= {k: v for k, v in table.items() if k != "<<" and k not in merged}
+    return merged
 
 
 def _inside(value: Any, key: str) -> Any:

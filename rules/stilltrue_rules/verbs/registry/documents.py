@@ -26,6 +26,9 @@ _MARKUP = re.compile(
 _BEFORE_NAME = re.compile(r"(?:\[[xX]\] )?[\W\d_]*")
 _BETWEEN_NAMES = re.compile(r"(?:[\s,/*_\[\]]|\\\||\([^()`]*\)|<br ?/?>|\bor\b|\band\b)*")
 _EXPLANATION = re.compile(r":(?:\s|$)|\s[-–—(]\s*(?!-)|[–—：\n]")
+_ESCAPE = re.compile(r"\\(?=[\W_])")
+# A row with only a bold title, which heads a group of rows.
+_SUBHEADING = re.compile(r"[\s>]*+\|\s*+(\*\*|__)[A-Z][^`|]*\1\s*+(?:\|\s*+){2,}+")
 _ITEM_MARKER = re.compile(r"[\s>]*(?:[-*+]|\d+[.)])\s+")
 
 
@@ -74,6 +77,7 @@ def read_table(workspace: Workspace, extractor: Extractor) -> Listing:
         raise NothingMatchedError("there is no Markdown table")
     chosen = _columns(headers, extractor.column)
     rows = [c for c in cells if c.line != c.table and chosen.get(c.table) == c.column]
+    rows = [cell for cell in rows if not _SUBHEADING.fullmatch(file.lines[cell.line - 1])]
     names = tuple(name for cell in rows for name in names_in(file, cell, extractor))
     slot = _row_slot(file, cells, rows[-1]) if names else None
     return Listing(file.line_span(min(chosen)), names, slot=slot)
@@ -145,7 +149,7 @@ def names_in(file: File, block: Block, extractor: Extractor) -> Iterator[Name]:
         text = " ".join(code.text.replace("\\|", "|").split())
         yield Name(text, file.span(code.text_start, code.text_start + len(code.text)))
         at, gap = code.end, _BETWEEN_NAMES
-    text = plain(_EXPLANATION.split(_MARKUP.sub("", block.text))[0])
+    text = plain(_EXPLANATION.split(_MARKUP.sub("", _ESCAPE.sub("", block.text)))[0])
     if at == block.start and re.search(r"\w", text):
         yield Name(text, file.span(block.start, block.end))
 

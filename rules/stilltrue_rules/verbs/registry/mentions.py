@@ -24,6 +24,7 @@ from stilltrue_rules.verbs.usage.invocations import Invocation, invocations, men
 from stilltrue_rules.verbs.usage.snippets import Snippet, marked_up, snippets
 from stilltrue_rules.verbs.usage.walk import Walk
 
+MAX_LENGTH = 400
 _SCRIPT = re.compile(
     r"\.(?:(?:ba|z)?sh|ya?ml|mk|ps1|bat|service)$|(?:make|docker|just)file$|/[^./]+$", re.I
 )
@@ -91,6 +92,12 @@ def _snippets(file: File, programs: tuple[str, ...]) -> Iterator[Snippet]:
     elif _SCRIPT.search(f"/{path}"):
         yield Snippet(0, file.text, "unlabelled")
     yield from marked_up(0, file.text)
-    runs = rf"((?:python3? )?[\w./-]{{0,80}}{re.escape(programs[0])} [^\n\"'`]*)"
-    for match in re.finditer(rf"""(?:["']|\$ |\b[Rr]un:? ){runs}""", file.text):
+    program = rf"(?:python3? )?[\w./-]{{0,80}}{re.escape(programs[0])} "
+    # Set off on a line of its own, or with a flag, it is a command line without any marks.
+    alone = rf"^(?:[ \t]++|(?=\S+ \S+$))(?={program}[^\n.,]*+$)"
+    flagged = rf"(?<![\w./-])(?={program}[\w-]+ --\w|python3? )"
+    starts = rf"""["']|\$ |\b(?:[Rr]un|[Tt]ry|[Ee]xecute):? |{flagged}"""
+    starts += f"|{alone}" * (not is_document(path))
+    mention = rf"""(?:{starts})(?=({program}[^\n"'`]{{0,{MAX_LENGTH}}}))"""
+    for match in re.finditer(mention, file.text, re.MULTILINE):
         yield Snippet(match.start(1), match[1].rstrip(".,:"), "inline")

@@ -11,13 +11,14 @@ from stilltrue_rules.verbs.registry.listing import Listing, Name
 
 _WORD = re.compile(r"(?![A-Z_]+$)\w[\w.:-]*(?<!\.)")
 _CHOICES = re.compile(r"\{?([\w-]+(?:[|,/][\w-]+)+)\}?")
+_SPACED_CHOICES = re.compile(r"\w[\w-]*(?: ?[|,/] \w[\w-]*)+")
 _SIGNATURE = re.compile(r"(?<=\w)\(.*")
 MAX_LEAD = 4
 
 
 def as_names(copy: Listing, known: Collection[str]) -> Listing:
     """The listing with each entry cut down to the name that it stands for."""
-    entries = [(name, _SIGNATURE.sub("", name.text).split()) for name in copy.names]
+    entries = [(name, _words(name.text)) for name in copy.names]
     firsts = {name.partition(" ")[0] for name in known}
     groups = {name.rpartition(" ")[0] for name in known} - {""}
     lead = _lead([words for _, words in entries], firsts)
@@ -30,6 +31,11 @@ def as_names(copy: Listing, known: Collection[str]) -> Listing:
             names += (replace(name, text=text) for text in _names(rest, known, groups))
     slot = copy.slot and replace(copy.slot, before=copy.slot.before + " ".join([*lead, ""]))
     return replace(copy, names=tuple(names), slot=slot)
+
+
+def _words(entry: str) -> list[str]:
+    words = _SIGNATURE.sub("", entry).removeprefix("$ ").split()
+    return ["".join(words)] if _SPACED_CHOICES.fullmatch(entry) else words
 
 
 def _lead(entries: list[list[str]], firsts: set[str]) -> list[str]:

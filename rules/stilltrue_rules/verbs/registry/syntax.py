@@ -4,6 +4,8 @@ import ast
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from msgspec.structs import replace
+
 from stilltrue import File, Span, Workspace
 from stilltrue.syntax import python, tree
 from stilltrue.syntax.languages import language_of
@@ -18,7 +20,7 @@ from stilltrue_rules.verbs.registry.listing import (
 from stilltrue_rules.verbs.wording import listed
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
-_NAMING_KEYWORDS = ("name", "path", "rule", "uri")
+_NAMING_KEYWORDS = ("path", "rule", "uri", "name")
 _MATCHING = (ast.Eq, ast.NotEq, ast.In, ast.NotIn)
 
 
@@ -52,7 +54,8 @@ def _name_argument(call: ast.Call, field: str) -> ast.expr | None:
     if field:
         return keywords.get(field)
     named = (keywords[key] for key in _NAMING_KEYWORDS if key in keywords)
-    return next(iter(call.args), None) or next(named, None)
+    given = (node for node in (*call.args[:1], *named) if ast.unparse(node) != "None")
+    return next(given, None)
 
 
 def _listing(file: File, span: Span, nodes: list[ast.expr]) -> Listing:
@@ -89,7 +92,11 @@ def read_dispatch(workspace: Workspace, extractor: Extractor) -> Listing:
         raise NothingMatchedError(
             f"{subject_text} {verb} with a string" + f"; try {others}" * bool(others)
         )
-    return _listing(file, span, sorted(chains[chosen], key=lambda n: (n.lineno, n.col_offset)))
+    listing = _listing(file, span, sorted(chains[chosen], key=lambda n: (n.lineno, n.col_offset)))
+    # A chain of verbs also answers `--help` and `--version`, which are not verbs.
+    has_verbs = not all(name.text.startswith("-") for name in listing.names)
+    names = (replace(n, optional=has_verbs and n.text.startswith("-")) for n in listing.names)
+    return replace(listing, names=tuple(names))
 
 
 def _comparisons(scope: ast.AST) -> Iterator[tuple[ast.expr, ast.expr]]:

@@ -25,6 +25,7 @@ _MADE_UP = re.compile(
 _ENGLISH = re.compile(
     r"a|also|an|and|are|as|at|by|can|cannot|could|did|does|for|from|had|has|in|is|it|itself|may|must"
     r"|needs|not|now|of|on|only|or|requires|should|supports|that|the|to|uses|v\d+|via|was|when|will|with"
+    r"|after|again|before|directly|if|instead|without"
 )
 
 
