@@ -57,6 +57,8 @@ def moved(before, count, name="docs/guide.md", source="src/store.py"):
         ("See `store.py` — L{a}.", 1),
         ("See `store.py`, line: {a}.", 1),
         ("| File | Line |\n|---|---|\n| `store.py` | {a} |", 1),
+        ("```python\n# src/store.py:{a}-{b}\ntext = read_whole_file(path)\n```", 1),
+        ("- Reading:\n\n  ```py\n  # From store.py:{a} (abridged)\n  ...\n  ```", 1),
     ],
 )
 def test_a_form_is_found_and_repaired(text, count):
@@ -95,6 +97,9 @@ def test_any_text_file_can_be_cited(source):
         "See [theirs](https://example.com/store.py), line 7.",
         '```\nFile "src/store.py", line 7\nsrc/store.py:7: error\n```',
         "    src/store.py:7: error",
+        "```text\n# src/store.py:7\n```",
+        "```python\n# app/invented.py:7\ntext = read_whole_file(path)\n```",
+        "```ruby\nFailure: no record\n# src/store.py:7\n```",
         'It fails with File "src/store.py", line 7, in load.',
         "It matches src/store.py:7:in `load'.",
         "Read line 12 of the poem.",

@@ -18,6 +18,9 @@ def born(text, **expected):
         "store.py:19 (`RecordCache.evict_oldest`) drops one.",
         "`record_cache` (store.py:18) holds them.",
         "| Step | Where |\n|---|---|\n| `save_record` | store.py:12 |",
+        "It renames (`store.py:14`, `write_atomically`).",
+        "```python\n# store.py:13-14\npayload = ...\nwrite_atomically(path, payload)\n```",
+        "**Source:** `store.py:12-15`\n\n```python\ndef save_record(record, ...):\n```",
     ],
 )
 def test_a_definition_a_statement_or_a_use_confirms(text):
@@ -33,6 +36,9 @@ def test_a_definition_a_statement_or_a_use_confirms(text):
         "`missing_name` (`store.py:7`) reads it.",
         "The reader used by `save_record` (`store.py:7`) is lazy.",
         "`Archive.evict_oldest` (`store.py:7`) reads it.",
+        "It is read at `store.py:7`, `save_record` writes it.",
+        "Below `store.py:7`, add:\n\n```python\ndef save_record(record, path):\n```",
+        "Source: `store.py:7`\n\n```sh\nwrite_atomically(path, payload)\n```",
     ],
 )
 def test_a_name_that_is_loose_or_has_no_place_never_refutes(text):
@@ -149,3 +155,25 @@ def test_a_method_of_another_class_does_not_confirm():
     text = "`Archive.evict_oldest` (store.py:{})\n"
     files = {"store.py": code, "a.md": text.format(19)}
     graded(files, finds=["a.md:1 drift"], unsafe=True, fixed={"a.md": text.format(25)})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```python\n# store.py:{}\ndef save_record(record, path):\n```\n",
+        "\nFrom `store.py:{}`:\n\n```python\ndef save_record(record, path):\n```\n",
+    ],
+)
+def test_an_excerpt_refutes_and_places_its_citation(text):
+    files = {"store.py": STORE, "a.md": text.format("6-9")}
+    graded(files, finds=["a.md:2 drift"], fixed={"a.md": text.format("12-15")})
+
+
+def test_a_range_across_two_code_spans_may_end_on_a_blank_line():
+    born("It is read at `store.py:7`–`:10`.", finds=[], ok=2)
+
+
+def test_a_rust_macro_is_named_as_it_is_called():
+    code = "macro_rules! audit_line {\n    () => {};\n}\n" + "\n" * 9 + "audit_line!();\n"
+    (result,) = graded({"a.rs": code, "a.md": "`audit_line!` (`a.rs:1`)\n"}, finds=[]).results
+    assert result.claim.basis == ("history", "subject")

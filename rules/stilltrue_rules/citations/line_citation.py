@@ -45,7 +45,7 @@ RULE = Rule(
         summary="A cited line number still points at what it meant.",
         what="""\
 Grades each line number in Markdown, MDX, reStructuredText, agent instruction files, comments and
-docstrings, into any text file. Fenced and literal blocks hold no claims.
+docstrings, into any text file. Fenced and literal blocks hold no claims but captions.
 
 | Form | Written as |
 |---|---|
@@ -53,6 +53,7 @@ docstrings, into any text file. Fenced and literal blocks hold no claims.
 | A link | `PATH#L12-L34`, also in a URL of this repository's own forge |
 | Bare | `:N` and `line N`, after a path in the same block, table or heading |
 | A column | Plain numbers under a `Line` header, in a row that names a path |
+| A caption | `# PATH:12-34` on a line of its own in fenced code, if the file was ever here |
 | Pinned | `PATH:12@COMMIT` or `@TAG`, `COMMIT:PATH:12`, a permalink, or under an `as-of` marker |
 
 A path may be full, relative to the document, absolute, or a suffix such as the base name. Where
@@ -61,9 +62,10 @@ several files fit, the names in the sentence or a fuller path in the document mu
 Two witnesses are weighed. **History** finds the commit that first wrote the number, through
 rewording and renames, and follows what the lines then held to today, also into other files.
 **The sentence** gives a subject: the code span or identifier next to the citation, the row's key,
-the heading, or `name:` in front matter. Only such a close name can refute a citation; others can
-only support it. If several citations that one commit wrote into one file missed their subjects
-from the start, those between them are taken to be off as well, with the basis `neighbours`.
+the heading, `name:` in front matter, or the excerpt under a caption or a `Source:` line. Only such
+a close name can refute a citation; others can only support it. If several citations that one commit
+wrote into one file missed their subjects from the start, those between them are taken to be off as
+well, with the basis `neighbours`.
 
 Code edited in place stays ok, unless its subject left or most of it was replaced. Pinned citations
 are graded at their commit, and those in dated documents at the commit that wrote them. A link

@@ -53,7 +53,7 @@ class Citation(Struct, array_like=True):
     port_like: bool = False
     """It is a port if the file has no such line."""
     may_be_blank: bool = False
-    """Sphinx's `:lines:` includes blank lines on purpose, and a count from zero may land on one."""
+    """It ends a range, is counted from zero, or is in Sphinx's `:lines:`, which takes in blanks."""
     others: tuple[str, ...] = ()
     """Paths further back, which a subject may prove it to mean."""
     subjects: tuple[Subject, ...] = ()

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from stilltrue import File, Workspace, fact, is_document
 from stilltrue.syntax.markdown import Block
 from stilltrue.syntax.prose import prose
+from stilltrue_rules.citations import paths
+from stilltrue_rules.citations.lines import excerpts
 from stilltrue_rules.citations.lines.citation import Binding, Citation
 from stilltrue_rules.citations.lines.forms import Mention, Scan
 from stilltrue_rules.citations.lines.spelling import FROM_ZERO, HAS_NUMBER
@@ -31,6 +34,7 @@ class _Extraction:
         self._workspace = workspace
         self._file = file
         self._blocks = [block for block in prose(file) if not _is_verbatim(block)]
+        self._below = {a.start: b for a, b in pairwise(prose(file)) if excerpts.is_excerpt(b)}
         self._scans: dict[int, Scan] = {}
         self._headings: list[Block] = []
 
@@ -40,6 +44,20 @@ class _Extraction:
         return self._scans[block.start]
 
     def __iter__(self) -> Iterator[Citation]:
+        yield from self._in_prose()
+        yield from self._in_captions()
+
+    def _in_captions(self) -> Iterator[Citation]:
+        """Sample code often has a made-up path, so only a file that was ever here counts."""
+        for fence in filter(excerpts.is_excerpt, prose(self._file)):
+            for caption, subjects in excerpts.captions(fence):
+                for citation in self._scan(caption).citations:
+                    place = (self._workspace, citation.path, self._file.path)
+                    if paths.present(*place) or paths.former(*place):
+                        citation.subjects = subjects
+                        yield citation
+
+    def _in_prose(self) -> Iterator[Citation]:
         header: list[Block] = []
         for index, block in enumerate(self._blocks):
             if block.kind == "heading":
@@ -59,6 +77,8 @@ class _Extraction:
             heading = (
                 self._headings[-1] if self._headings and is_document(self._file.path) else None
             )
+            if len(found) == 1 and block.kind == "paragraph" and block.start in self._below:
+                found[0].subjects += excerpts.labelled(block, found[0], self._below[block.start])
             attach_subjects(found, scan, Surroundings(self._file, heading, keys))
             yield from found
 

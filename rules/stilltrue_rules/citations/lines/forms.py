@@ -160,7 +160,9 @@ class Scan:
                 start, lead.end(), listed if lead["word"] else spelling.NEXT_TIGHT
             ):
                 citation.binding, citation.worded = "none", lead[0] != ":"
-                citation.may_be_blank = before.endswith(":") and lead[0].startswith("lines:")
+                citation.may_be_blank = before.endswith(spelling.RANGE_ACROSS_SPANS) or (
+                    before.endswith(":") and lead[0].startswith("lines:")
+                )
                 citation.port_like = citation.start == citation.end and (
                     citation.start in spelling.PORTS
                     or citation.start >= spelling.HIGH_PORTS

@@ -59,7 +59,8 @@ class Source:
 
     def definitions(self, name: str) -> list[Symbol]:
         """`conversation_start` can name `ConversationStart`, where nothing has its own spelling."""
-        parts = QUALIFIER.split(name)
+        # Rust calls a macro with a "!" that its definition lacks. In Ruby it is part of the name.
+        parts = QUALIFIER.split(name.removesuffix("!") if self.file.path.endswith(".rs") else name)
         alike = self.by_name.get(_folded(parts[-1]), [])
         found = [s for s in alike if s.name == parts[-1]] or (
             alike if is_compound(parts[-1]) else []

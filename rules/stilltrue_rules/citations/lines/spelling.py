@@ -39,6 +39,7 @@ OF_SOMETHING_ELSE = re.compile(
 GLUED_ON = re.compile(r"@|[^\x00-\x7f]+(?=[\x00-\x7f])")
 COUNTRY_DOMAIN = re.compile(r"[\w.-]+\.(?:sh|rs|pl|cc|ml)")
 REVISION_BEFORE = re.compile(r"(?<![\w./-])([0-9a-f]{7,40}(?:[~^]\d*)*):\Z")
+RANGE_ACROSS_SPANS = ("`-`", "`–`")  # Between the code spans of a first and a last line.
 FROM_ZERO = re.compile(r"(?:0|[Zz]ero)[- ](?:indexed|based)")
 RUBY_FRAME = re.compile(r":\d+:in [`']")
 ESTIMATE_OR_TRACEBACK = re.compile(

@@ -74,11 +74,7 @@ def attach_subjects(citations: list[Citation], scan: Scan, around: Surroundings)
         start, end = citation.at
         inside = [name for name in names if start <= name.at[0] < end]
         after = next((name for name in names if name.at[0] >= end), None)
-        if (
-            before
-            or after in leading
-            or not (after and _FOLLOWS.fullmatch(gaps.between(end, after.at[0])))
-        ):
+        if before or after in leading or not (after and gaps.leads_to(citation, after)):
             after = None
         tied = [*inside[:1], *filter(None, (before, after))]
         # After "`a` and `b`", a citation may mean either of them.
@@ -170,6 +166,19 @@ class _Gaps:
             ):
                 return name
         return None
+
+    def leads_to(self, citation: Citation, name: _Name) -> bool:
+        """After a comma, only if the two are alone in a pair of brackets."""
+        gap, text, base = (
+            self.between(citation.at[1], name.at[0]),
+            self._block.text,
+            self._block.start,
+        )
+        return bool(_FOLLOWS.fullmatch(gap)) or (
+            gap == "`, "
+            and text.endswith("(`", 0, citation.at[0] - base)
+            and text.startswith(")", name.at[1] - base)
+        )
 
     def _opens(self, name: _Name) -> bool:
         """Whether the name is the first thing in a pair of brackets."""

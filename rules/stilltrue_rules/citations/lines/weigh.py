@@ -88,9 +88,12 @@ def _place_of_subject(reading: Reading, cited: Range, file: File) -> tuple[Range
         return lines, ""
     if nearest is None:
         return None, ""
-    unique = len(reading.found) == 1 and start == end and not reading.contested
     lines = (nearest, min(nearest + max(0, end - start), len(file.lines)))
-    return lines, "" if unique else "the name fits more than one place"
+    if len(reading.found) > 1:
+        return lines, "the name fits more than one place"
+    if reading.contested:
+        return lines, "the sentence names more than one thing"
+    return lines, "" if start == end else "nothing shows where the range starts and ends"
 
 
 def weigh(
