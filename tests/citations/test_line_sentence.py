@@ -177,3 +177,15 @@ def test_a_rust_macro_is_named_as_it_is_called():
     code = "macro_rules! audit_line {\n    () => {};\n}\n" + "\n" * 9 + "audit_line!();\n"
     (result,) = graded({"a.rs": code, "a.md": "`audit_line!` (`a.rs:1`)\n"}, finds=[]).results
     assert result.claim.basis == ("history", "subject")
+
+
+@pytest.mark.parametrize("line", ["# It was fetch_record.", "from disk import fetch_record"])
+def test_a_comment_or_an_import_is_no_safe_place_for_a_name(line):
+    files = {"store.py": f"{line}\n{STORE}", "a.md": "`fetch_record` (`store.py:14`)\n"}
+    (result,) = graded(files, finds=["a.md:1 drift"]).results
+    assert not result.claim.fix.safe
+
+
+def test_a_bare_number_past_the_end_of_the_nearest_file_says_so():
+    (result,) = born("## `store.py`\n\nIt is read at `:700`.", finds=["a.md:3 unverified"]).results
+    assert "`store.py` before it had no such line" in result.claim.message

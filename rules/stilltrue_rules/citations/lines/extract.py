@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 
 from stilltrue import File, Workspace, fact, is_document
@@ -16,7 +17,9 @@ from stilltrue_rules.citations.lines.subjects import Surroundings, attach_subjec
 
 BLOCKS_BACK = 40
 PATHS_BACK = 6
-_LINE_COLUMN = re.compile(r"\W*(?:lines?|line\(s\)|line (?:no|numbers?|range))\W*", re.IGNORECASE)
+_LINE_COLUMN = re.compile(r"\W*line(?:|\(s\)| no| numbers?| range)\W*", re.IGNORECASE)
+_LINES_COLUMN = re.compile(r"\W*lines\W*", re.IGNORECASE)
+_NO_COUNT = re.compile(r"`?(?:L\d|\d+ ?[-–] ?L?\d)")
 _PATH_FOLLOWS = re.compile(r"(?:[\d\s,&/–-]|and){0,60}`?\s+(?:of|in)\s+[`*\[]*")
 
 
@@ -37,6 +40,19 @@ class _Extraction:
         self._below = {a.start: b for a, b in pairwise(prose(file)) if excerpts.is_excerpt(b)}
         self._scans: dict[int, Scan] = {}
         self._headings: list[Block] = []
+
+    @cached_property
+    def _line_columns(self) -> set[tuple[int, int]]:
+        """`Lines` mostly heads the lengths of files, so that one needs a range under it."""
+        cells = [block for block in self._blocks if block.table]
+        ranged = {(cell.table, cell.column) for cell in cells if _NO_COUNT.match(cell.text)}
+        titles = (((c.table, c.column), c.text) for c in cells if c.line == c.table)
+        return {
+            column
+            for column, title in titles
+            if _LINE_COLUMN.fullmatch(title)
+            or (column in ranged and _LINES_COLUMN.fullmatch(title))
+        }
 
     def _scan(self, block: Block) -> Scan:
         if block.start not in self._scans:
@@ -65,7 +81,7 @@ class _Extraction:
             if block.line == block.table:
                 header = [*header[: block.column], block]
             title = header[block.column : block.column + 1] if block.table else []
-            if title and _LINE_COLUMN.fullmatch(title[0].text):
+            if title and (title[0].table, title[0].column) in self._line_columns:
                 self._scan(block).read_as_numbers()
             elif not HAS_NUMBER.search(block.text):
                 continue

@@ -65,6 +65,9 @@ class Findings:
 
     def _unbound(self) -> Claim:
         message = f"`{self._citation.text}` has no path before it in its block, table or heading"
+        if path := self._citation.path:
+            number = self._citation.text.removeprefix(path)
+            message = f"`{number}` has no path of its own, and `{path}` before it had no such line"
         others = self._citation.others
         return self.claim(
             "unverified",

@@ -51,6 +51,7 @@ SAID_PORT = re.compile(
     r"\b(?:ports?|binds?|(?:listen|serv|run|bind|bound)\w*\s+(?:on|at|to))\W*\Z", re.IGNORECASE
 )
 NETWORK = re.compile(
-    r"\b(?:ports?|listen\w*|localhost|https?|tcp|udp|server|proxy|socket|host|api|default)\b",
+    r"\b(?:ports?|listen\w*|localhost|https?|tcp|udp|server|proxy|socket|host|api|default)\b"
+    rf"|:(?:{'|'.join(str(port) for port in sorted(PORTS) if port > 1023)})\b",
     re.IGNORECASE,
 )

@@ -1,5 +1,6 @@
 """Weighing the two witnesses for one citation into a file that exists."""
 
+import re
 from typing import Literal
 
 from msgspec import Struct
@@ -27,6 +28,7 @@ Finding = Literal[
     "slid",
     "renamed",
 ]
+_ONLY_MENTIONS = re.compile(r"\s*(?:#\s|//|/?\*|(?:import|from|(?:pub )?use|using)\s|export \{)")
 _CLOSERS = " \t)]};,"
 
 
@@ -93,6 +95,8 @@ def _place_of_subject(reading: Reading, cited: Range, file: File) -> tuple[Range
         return lines, "the name fits more than one place"
     if reading.contested:
         return lines, "the sentence names more than one thing"
+    if _ONLY_MENTIONS.match(file.lines[nearest - 1]):
+        return lines, "the name stands only in a comment or an import"
     return lines, "" if start == end else "nothing shows where the range starts and ends"
 
 
