@@ -187,5 +187,6 @@ def test_a_comment_or_an_import_is_no_safe_place_for_a_name(line):
 
 
 def test_a_bare_number_past_the_end_of_the_nearest_file_says_so():
-    (result,) = born("## `store.py`\n\nIt is read at `:700`.", finds=["a.md:3 unverified"]).results
+    text = "Unlike `disk.py`, `store.py` reads it at `:700`."
+    (result,) = born(text, finds=["a.md:1 unverified"]).results
     assert "`store.py` before it had no such line" in result.claim.message
