@@ -60,6 +60,12 @@ def test_every_language(path, code, name):
     plain(files, finds=["a.md:3 drift"], ok=1)
 
 
+def test_a_heading_may_be_quoted_in_place_of_its_slug():
+    quoted = "`b.md#Story 4.8`\n`b.md#review findings`\nb.md#Story\n`b.md#Story 5`\n`b.md#story`\n"
+    files = {"a.md": quoted, "b.md": "# Story 4.8: Review findings\n"}
+    plain(files, finds=["a.md:4 drift", "a.md:5 drift"], ok=3)
+
+
 @pytest.mark.parametrize(
     "written",
     ["app.py::open_socket", "app.py::Client.connect", "app.py::conn", "b.py::remembered"],

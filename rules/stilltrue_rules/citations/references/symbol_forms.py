@@ -25,6 +25,7 @@ _JOIN = re.compile(rf"{SUFFIX}(?P<joiner>::|#|:)(?=[^\W\d]|[$~]|(?<=#)\d)")
 _AFTER = rf"(?P<open>\*(?!\*)|\.\.\.|…|\{{|<\w)?(?:\(\))?{PIN}(?P<other>:L?\d|[/=])?"
 _SYMBOL = re.compile(rf"(?P<name>{_CODE}){_AFTER}")
 _KEY = re.compile(rf"(?P<name>{_KEYS}){_AFTER}")
+_TITLE = re.compile(rf"(?P<name>[^`\s]++ [^`\n]{{1,200}}+){_AFTER}(?=`)")
 DATA_SUFFIXES = (".toml", ".yaml", ".yml", ".json")
 _HYPHENATED = (*DATA_SUFFIXES, ".sh", ".css", ".scss")
 
@@ -58,6 +59,8 @@ def _reference(text: str, path: Mention, join: re.Match[str]) -> Reference | Non
     match = (_KEY if is_page or path.text.endswith(_HYPHENATED) else _SYMBOL).match(
         text, join.end()
     )
+    if is_page and text.endswith("`", 0, path.start):
+        match = _TITLE.match(text, join.end()) or match
     in_link = text.endswith(("](", 'href="'), 0, path.start)
     if not match or match["other"] or LINE_ANCHOR.fullmatch(name := match["name"]):
         return None

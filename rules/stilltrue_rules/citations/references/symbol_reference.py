@@ -17,7 +17,8 @@ RULE = Rule(
         summary="`path::symbol` and `path#symbol` name something that the file defines.",
         what="""\
 Reads documents, comments and docstrings. The symbol is a definition in code, a key in TOML, YAML \
-or JSON, or a heading's anchor in a document. It may be qualified (`Client.send`, `Client::send`, \
+or JSON, or in a document a heading's anchor or words quoted from it. \
+It may be qualified (`Client.send`, `Client::send`, \
 `Client#send`) or cut short with `*`. A name that the file imports or assigns resolves too. The \
 path may be full, short or relative; if it fits several files, one of them must have the symbol. \
 `path:symbol`, with one colon, is a claim only if it resolves or once did.

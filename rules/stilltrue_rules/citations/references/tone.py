@@ -15,11 +15,12 @@ _CODE = re.compile(r"`[^`\s]+`")
 _PAST = re.compile(
     r"\b(remov(?:ed|al)|delet(?:ed|ion)|renamed?|replace[sd]|former(?:ly)?|previous(?:ly)?"
     r"|no longer|used to (?:be|live)|supersede[sd]|retired|dropped|historical(?:ly)?|landed|shipped"
-    r"|originally|(?:extracted|moved|ported|split|lifted|migrated)(?: \w+)? (?:from|out))\b",
+    r"|(?:is|are) gone|originally"
+    r"|(?:extracted|moved|ported|split|lifted|migrated)(?: \w+)? (?:from|out))\b",
     re.IGNORECASE,
 )
 # These count only in a sentence that does not send the reader anywhere.
-_MAYBE_PAST = re.compile(r"\b(legacy|old|deprecat\w+|obsolete|was|were)\b", re.IGNORECASE)
+_MAYBE_PAST = re.compile(r"\b(legacy|old|prior|deprecat\w+|obsolete|was|were)\b", re.IGNORECASE)
 _POINTS = re.compile(r"\b(?:see|lives?|(?:is|are)(?: \w+ed)? (?:in|at|by)|call|run|edit)\b", re.I)
 _INTRODUCES_THE_OLD = re.compile(
     r"\b((?:renamed|moved|extracted|ported|split|lifted|forked)\W*(?: \w+)? (?:from|out of)"
