@@ -25,6 +25,8 @@ def test_missing_comma():
             d = mode in MODES  # want comma
             for name in ("solo"):  # want comma
                 print(name)
+            e = place in ("user123")  # want comma
+            f = place in ("--")  # want comma
             return place in ("path",), mode in HELP, place in ("0123456789"), c in ("rw")
     """)
 
@@ -60,7 +62,11 @@ def test_annotations_that_allow_a_string_or_contradict_their_use():
     check("""
         from typing import Literal, TypeAlias
         Headers: TypeAlias = "Mapping[str, str] | None"
+        Name = str
         def take(teams: list[str] | Literal["*"], names: list[str]): ...
+        def greet(names: Name | list[str]): ...
+        def relay(names: Name | list[Name]):
+            greet("Ada"), take([], names)
         def run(headers: Headers, mistyped: str):
             take("*", mistyped or [])
             return [name.lower() for name in headers]
@@ -142,6 +148,7 @@ def test_keys_that_another_reader_coerces():
             a = sorted(task.get("owners") or [])  # want coerced-key
             b = set(task.get("labels", []))  # want coerced-key
             c = set(task["labels"])  # want shared-key
+            d = list(task.setdefault("owners", []))  # want shared-key
             return list(task["steps"]), "x" in other["owners"], bool(task.get("owners"))
     """)
 
@@ -155,7 +162,8 @@ def test_list_keys_replace_the_defaults():
     assert claim.text == 'node.get("gives")'
 
 
-def test_default_keys_need_a_bundle_or_front_matter():
+def test_default_keys_need_a_sign_that_they_hold_lists():
+    check('def read(task):\n    return list(task.get("scope") or [])  # want list-key\n')
     check('def read(token):\n    return list(token["scope"])\n')
     check('def read(token):\n    return list(token["scope"])  # want list-key\n', BUNDLE)
     check('def read(node):\n    return list(node["fm"]["scope"])  # want list-key\n')
@@ -200,6 +208,7 @@ def test_a_value_that_a_user_wrote(imported, load):
                 print(name.upper())
             for entry in config.get("entries", []):  # want loaded-entries
                 print(entry)
+            print("app" in config.get("tool", []))
             return strings(config, "exclude"), ", ".join(config["project"]["dependencies"])
     """)
 
@@ -235,6 +244,11 @@ def test_false_guards():
             if not isinstance(given, list):
                 given = list(given)  # want not-list
             return " ".join(given)
+        @click.argument("words", nargs=-1)
+        def search(words):
+            def count(cell):
+                return " ".join(cell) if isinstance(cell, Iterable) else ""
+            return " ".join(words if isinstance(words, list) else list(words))
         def flatten(value):
             return [1 / x for x in value] if isinstance(value, Iterable) else [value]
     """)
@@ -259,3 +273,16 @@ def test_a_test_file_is_searched_only_for_missing_commas():
             assert kind in ("path")  # want comma
     """
     assert_marked(RULE, {"tests/test_app.py": code})
+
+
+@pytest.mark.parametrize(
+    ("other", "is_safe"),
+    [
+        ("from app import MODES\nprint(mode in MODES)  # want comma\n", True),
+        ("from app import MODES\nprint(MODES.upper())\n", False),
+        ("import app\nprint(app.MODES.upper())\n", False),
+    ],
+)
+def test_a_comma_is_unsafe_if_another_module_may_want_the_string(other, is_safe):
+    claims = check('MODES = ("fast")\nprint(mode in MODES)  # want comma\n', {"b.py": other})
+    assert {claim.fix.safe for claim in claims} == {is_safe}

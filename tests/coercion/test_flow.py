@@ -22,6 +22,8 @@ def check_body(body):
         "return dict(enumerate(x))", "y = x; return list(y)", "return list(x if name else [])",
         "return list(x) if isinstance(x, Sequence) else []", "return list(x) if len(x) else []",
         "return [p for p in x if isinstance(p, str)]", "return f'{list(x)}'",
+        "return os.pathsep.join(x)", "return dict.fromkeys(x)", "return any(p == '*' for p in x)",
+        "return [p.count('/') for p in x]",
     ],
 )  # fmt: skip
 def test_uses(use):
@@ -48,6 +50,7 @@ def test_uses(use):
         "return [x] if isinstance(x, name) else list(x)",
         "if isinstance(x, str) and x != 'all':\n    return None\nreturn name in x",
         "return list(wrap(x))",
+        "x.append(name)\nreturn list(x)",
         "x = unknown(x)\nreturn list(x)",
         "return [x for x in out for _ in x]",
         "return bool(x), len(x)",
@@ -78,6 +81,23 @@ def test_attributes():
         class Heir(Raw):
             def run(self):
                 return list(self.paths)  # want union
+        class Adder:
+            def __init__(self):
+                self.all = []
+            def add(self, paths: str | list[Path]):
+                self.all += paths  # want union
+        class Intercepted:
+            def __init__(self, paths: str | list[str]):
+                self.paths = paths
+                print(list(self.paths))
+            def __setattr__(self, name, value): ...
+        class Frozen:
+            paths: str | list[str]
+            def __post_init__(self):
+                if isinstance(self.paths, str):
+                    object.__setattr__(self, "paths", [self.paths])
+            def run(self):
+                return list(self.paths)
         class Normalised:
             def __init__(self, paths: str | list[str]):
                 self.paths = paths
@@ -177,3 +197,19 @@ def test_cycles_end():
         "b.py": "from a import x, B\nfrom b import *\nclass A(B):\n    t: list[str]\nlist(y)",
     }
     assert assert_marked(RULE, files) == []
+
+
+def test_a_value_that_is_returned_in_a_tuple():
+    code = """
+        import frontmatter, yaml
+        def parse(text):
+            _, head, body = text.split("---", 2)
+            return yaml.safe_load(head), {"tags": body}
+        def run(text):
+            meta, other = parse(text)
+            more, _ = frontmatter.parse(text)
+            a = " ".join(meta["tags"])  # want loaded
+            b = " ".join(more.setdefault("tags", []))  # want loaded
+            return " ".join(other["tags"])
+    """
+    assert_marked(RULE, {"app.py": code})

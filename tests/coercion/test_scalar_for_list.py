@@ -45,6 +45,7 @@ def test_a_plain_glob_is_quoted_where_brackets_would_change_it():
     [
         ("a.py, b.py", "one string with commas", "[a.py, b.py]"),
         ("'[a.py, \"b.py\"]'", "a quoted list", "[a.py, b.py]"),
+        ("2020-01-01, 0x1f", "one string with commas", '["2020-01-01", "0x1f"]'),
         ('"[]"', "a quoted list", "[]"),
         ("a.py b.py", "a lone string", "[a.py b.py]"),
     ],

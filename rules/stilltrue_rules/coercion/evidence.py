@@ -109,6 +109,7 @@ class _Keys:
         return (
             self._has_bundle
             or is_coerced
+            or read.list_default
             or read.language == "front"
             or bool(FRONT_MATTER.search(names))
         )
@@ -117,8 +118,8 @@ class _Keys:
 def _loaded(sighting: Sighting, read: KeyRead) -> Evidence | None:
     if read.language not in WRITTEN_BY_USERS or (*read.above, read.key)[0] in _STANDARD_TABLES:
         return None
-    if sighting.action == "in" and not read.list_default:
-        return None
+    if read.key == "tool" or (sighting.action == "in" and not read.list_default):
+        return None  # In pyproject.toml, `tool` is a table.
     are_compared = read.list_default and sighting.action in ("in", "collect")
     # A loader in another module serves many files, among them validated and generated ones.
     loader, reader = sighting.steps[:2]

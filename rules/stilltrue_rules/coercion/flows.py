@@ -15,7 +15,7 @@ Kind = Literal[
     "literal", "comma", "text", "list", "strings", "mapping", "unknown",
     # Known once the project is linked.
     "symbol", "self", "super", "parameter", "untyped", "attribute", "key", "item", "call",
-    "declared", "alias",
+    "part", "declared", "alias",
 ]  # fmt: skip
 PARAMETERS = ("parameter", "untyped")
 """Of one without an annotation, nothing is known but what a caller passes."""
@@ -97,6 +97,8 @@ class Function(Struct, array_like=True, gc=False):
     parameters: list[Parameter]
     """Without `self` or `cls`."""
     returns: Value = ()
+    parts: list[Value] = []
+    """What stands at each position of the tuples that it returns."""
     is_property: bool = False
     takes_self: bool = False
     tested: list[str] = []

@@ -6,7 +6,9 @@ from stilltrue_rules.coercion.flows import FROM_CALLER, RETURNED, Guard, Step, U
 from stilltrue_rules.coercion.origins import Origin
 from stilltrue_rules.coercion.sightings import Evidence, KeyRead, Sighting
 
-_ALPHABET = re.compile(r"012|123|abcd|aeiou|^[\W_]{2,}$|^\s+$", re.IGNORECASE)
+_ALPHABET = re.compile(
+    r"^(?:012|123|abcd)|23456|bcdef|aeiou|^(?!(.)\1+$)[\W_]{2,}$|^\s+$", re.IGNORECASE
+)
 OF_CHARACTERS = re.compile(r"(?:char(?:acter)?|letter|digit|mark|symbol)s|punctuation|alphabet")
 _STRINGS = ("literal", "comma", "text")
 _PLACEHOLDERS = ("deprecated", "auto")

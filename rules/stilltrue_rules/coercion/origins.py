@@ -128,6 +128,8 @@ class Tracer:
             case "call":
                 callees = self._of(flow.inner, frame)
                 return [o for callee in callees for o in self._result(callee, flow, frame)]
+            case "part":
+                return self._part(flow.inner[0], int(flow.name), frame)
         return self._declared(flow, frame)
 
     def _symbol(self, symbol: str, importer: Module) -> list[Origin]:
@@ -159,12 +161,13 @@ class Tracer:
         members = self._of(flow.inner, frame)
         kinds = {member.kind for member in members}
         if {"text", "list", "mapping"} <= kinds:
-            return [
-                Origin("unknown")
-            ]  # Any parsed value at all, which says nothing about this one.
+            # Any parsed value at all, which says nothing about this one.
+            return [Origin("unknown")]
         if "union" in kinds or ("text" in kinds and kinds & {"list", "strings"}):
             step = Step(frame.module.path, flow.line, "it is declared as a string or a collection")
             return [Origin("union", flow.name, steps=(step,))]
+        if {"text", "unknown"} <= kinds:
+            return [Origin("unknown")]
         if "text" in kinds:
             step = Step(frame.module.path, flow.line, "it is declared as a string")
             return [Origin("text", steps=(step,))]
@@ -242,7 +245,20 @@ class Tracer:
         if origin.kind == "data":
             return [origin]
         callee = self._callee(origin)
-        if not callee or frame.calls >= MAX_CALLS or not callee.function.returns:
+        return self._returned(callee, callee.function.returns, call, frame) if callee else []
+
+    def _part(self, call: Flow, position: int, frame: Frame) -> list[Origin]:
+        """One name of `meta, body = parse(text)`."""
+        found = []
+        for origin in self._of(call.inner, frame):
+            if origin.name == "frontmatter/parse" and not position:
+                found += self._result(origin, call, frame)
+            elif (callee := self._callee(origin)) and position < len(callee.function.parts):
+                found += self._returned(callee, callee.function.parts[position], call, frame)
+        return found
+
+    def _returned(self, callee: Callee, value: Value, call: Flow, frame: Frame) -> list[Origin]:
+        if frame.calls >= MAX_CALLS or not value:
             return []
         given = {}
         for argument in call.arguments:
@@ -251,7 +267,7 @@ class Tracer:
                 if parameter.name in callee.function.tested:
                     origins = [_guarded(origin, "safe") for origin in origins]
                 given[f"{callee.symbol}/{parameter.name}"] = origins
-        return self._of(callee.function.returns, Frame(callee.module, given, frame.calls + 1))
+        return self._of(value, Frame(callee.module, given, frame.calls + 1))
 
     def _callee(self, origin: Origin) -> Callee | None:
         if origin.kind == "function" and origin.module:

@@ -58,9 +58,10 @@ libraries or objects of unknown class. JSON counts as written by a program. A he
 `is_*` or `validate*` is taken for a guard. In `test_*.py` and `*_test.py`, only missing commas are
 sought.""",
     precision="""\
-Model-labelled. On 46 packages that the tracing was not tuned on, 10 of 16 failing findings were
-real (95% interval 39% to 82%). On 50 that it was tuned on, 38 of 43 were (76% to 95%). Only `comma`
-is reliably above 90%, with 19 of 19. docs/string-for-list.md has each kind of evidence.""",
+Model-labelled. On 45 packages that the tracing had not seen, 27 of 38 failing findings were real
+(95% interval 55% to 83%), and 27 of 32 after one round of repairs. On 96 that it was tuned on, 55
+of 63 were (77% to 93%). Only `comma` is reliably above 90%, with 22 of 22.
+docs/string-for-list.md has each kind of evidence.""",
 )
 
 SCALAR_FOR_LIST = Docs(
@@ -91,6 +92,6 @@ unquoting a list are unsafe. A block or an anchored string has no fix.""",
 Readers in other languages are not seen, so name their keys in `list-keys`. Aliases and numbers make
 no claim. Nor do CI and Compose files, whose own schemas allow a lone string.""",
     precision="""\
-Not established: on 96 packages it made no failing finding, and 10 advisory ones, all false and all
-in one file (model-labelled). A finding under `list-keys` follows from the setting itself.""",
+Not established: on 141 packages it made no failing finding, and 13 advisory ones, all false
+(model-labelled). A finding under `list-keys` follows from the setting itself.""",
 )

@@ -19,7 +19,7 @@ _QUOTED_LIST = re.compile(r"\[[^\[\]]*\]")
 # A comma inside braces or brackets belongs to a glob, as in `*.{py,pyi}`.
 _ENTRY = re.compile(r"""(?:\{[^{}]*\}|\[[^\[\]]*\]|"[^"]*"|'[^']*'|[^,])+""")
 _NEEDS_QUOTES = re.compile(
-    r"""[,\[\]{}?#"']|:(?:\s|$)|^[^\w./]|^(?i:[\d.]+|y|n|yes|no|on|off|true|false|null)$"""
+    r"""[,\[\]{}?#"']|:(?:\s|$)|^[^\w./]|^(?i:[\d._:+-]+|0[xob]\w+|y|n|yes|no|on|off|true|false|null)$"""
 )
 
 

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
-from stilltrue import Claim, Edit, Fix, Related, Rule, Span, Workspace
+from stilltrue import Claim, Edit, Fix, Related, Rule, Span, UnreadableError, Workspace
 from stilltrue.syntax.python import syntax_error
 from stilltrue_rules.coercion.evidence import ADVISORY, REASONS, graded_uses
 from stilltrue_rules.coercion.flows import Action
@@ -119,11 +120,18 @@ def _is_comma_safe(workspace: Workspace, use: Sighting, string: Span) -> bool:
     if use.span == string:
         return True
     # Behind a name, the string may have other readers, and those may want a string.
-    name = use.text.rpartition(".")[2]
-    mentions = len(re.findall(rf"\b{re.escape(name)}\b", file.text))
-    sightings = survey(workspace).linked.sightings
-    uses = {s.span for s in sightings if s.comma == string and s.span.path == string.path}
-    return mentions <= len(uses) + 1
+    name = re.escape(use.text.rpartition(".")[2])
+    uses = {s.span for s in survey(workspace).linked.sightings if s.comma == string}
+    is_importable = not file.lines[string.line - 1][0].isspace()
+    paths = filter(is_python, workspace.own_files()) if is_importable else [string.path]
+    for reader in filter(None, map(workspace.file, paths)):
+        with suppress(UnreadableError):
+            mentions = len(re.findall(rf"\b{name}\b", reader.text))
+            # One mention defines or imports it.
+            is_bound = reader is file or re.search(rf"(?<![\w.]){name}\b", reader.text)
+            if mentions > sum(span.path == reader.path for span in uses) + bool(is_bound):
+                return False
+    return True
 
 
 RULE = Rule("scope-coercion", SCOPE_COERCION, check, settings=settings)

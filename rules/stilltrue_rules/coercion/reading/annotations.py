@@ -10,6 +10,7 @@ _COLLECTIONS = {
     "list", "tuple", "set", "frozenset", "deque", "sequence", "mutablesequence", "iterable",
     "collection", "container", "abstractset", "mutableset",
 }  # fmt: skip
+_PATHS = {"Path", "PurePath", "PathLike"}
 _MAPPINGS = {"dict", "mapping", "mutablemapping"}
 _WRAPPERS = {"Optional", "Annotated", "Final", "ClassVar", "Required", "NotRequired"}
 _MAY_BE_STRINGS = {"Any", "object", "Literal", "AnyStr", "LiteralString", "Hashable"}
@@ -49,7 +50,9 @@ def _collection(name: str, parameters: list[ast.expr], lookup: Lookup) -> Flow:
     if not parameters or called(parameters[0]) == "Any":
         return Flow("list", name)
     fixed = name == "tuple" and not isinstance(parameters[-1], ast.Constant)
-    of_strings = any(member.kind == "text" for member in members(parameters[0], lookup))
+    of_strings = called(parameters[0]) in _PATHS or any(
+        member.kind == "text" for member in members(parameters[0], lookup)
+    )
     return Flow("strings", name) if of_strings and not fixed else Flow("unknown")
 
 

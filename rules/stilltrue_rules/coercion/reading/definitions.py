@@ -123,8 +123,11 @@ class _Reader:
             self._overloaded.add(symbol)
             return
         statements = self._statements(symbol)
+        is_inner = not owner and symbol.rpartition("/")[0] in self._module.functions
         is_method = owner is not None and "staticmethod" not in decorators
         parameters = _parameters(node, symbol, is_method, statements, state)
+        if decorators & names.FILL_PARAMETERS or is_inner:
+            _without_strangers(parameters, state)
         if any(parameter.declared for parameter in parameters):
             statements.check_defaults(node.args, state)
         function = Function(node.lineno, parameters)
@@ -146,6 +149,7 @@ class _Reader:
             declared = tuple(replace(flow, name=RETURNED) for flow in declared)
         if symbol not in self._overloaded:
             function.returns = either(list(filter(None, (declared, *statements.returned))))
+            function.parts = list(map(either, zip(*statements.returned_tuples, strict=False)))
         self._note_arguments(function, symbol, *before)
         if tested:
             _trust_inner_functions(node, module.uses[before[0] :], tested)
@@ -231,6 +235,14 @@ def _parameters(
     if receiver:
         state.bind(receiver.arg, (Flow("self", symbol.rpartition("/")[0]),))
     return parameters
+
+
+def _without_strangers(parameters: list[Parameter], state: State) -> None:
+    """Only the code around an inner function calls it, and only Click calls a command."""
+    for parameter in parameters:
+        if not parameter.declared:
+            [flow] = state.names[parameter.name]
+            state.bind(parameter.name, (replace(flow, inner=(Flow("unknown"),)),))
 
 
 def _keep_attributes(owner: Class, end: State, statements: Statements, tested: set[str]) -> None:

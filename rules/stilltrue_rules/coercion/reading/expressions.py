@@ -17,7 +17,9 @@ _ITERATED_ARGUMENTS = {
     "map": slice(1, None), "filter": slice(1, None),
 }  # fmt: skip
 _OPAQUE = {"untyped", "self", "list", "mapping", "unknown"}
+_MAY_BE_STRINGS = {"key", "call", "part", "text"}
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+_ALSO_PATHS = ("*", ".", "/")
 _STRENGTH = get_args(Items)
 _SET_METHODS = {"union", "intersection", "difference", "issubset", "issuperset", "isdisjoint"}
 
@@ -58,6 +60,14 @@ class Expressions:
             span, text = python.span(file, node), python.source(file, node)
             text = text.encode("utf-8", "replace").decode()
             self._module.uses.append(Use(action, value, span, text, items, bool(place_of(node))))
+
+    def held(self, node: ast.expr, state: State) -> Value:
+        """Its value, or for an attribute of `self` what the methods read so far leave in it."""
+        value = self._values.of(node, state)
+        if len(value) == 1 and value[0].kind == "attribute":
+            owner = self._module.classes.get(value[0].inner[0].name)
+            return owner.attributes.get(value[0].name, ()) if owner else value
+        return value
 
     def extend(self, collection: ast.expr, added: ast.expr, state: State) -> None:
         holds_text = "strings" in _kinds(self._values.of(collection, state))
@@ -109,7 +119,7 @@ class Expressions:
             self._note(self.looped.get(node.id, ()), items)
 
     def _attribute(self, node: ast.Attribute, state: State) -> None:
-        if self.looped:
+        if self.looped and node.attr not in ("count", "index"):
             is_text = node.attr in names.STRING_METHODS and not node.attr.startswith("is")
             self.treat(node.value, "text" if is_text else "other")
         if type(node.value) is not ast.Name:
@@ -175,17 +185,26 @@ class Expressions:
 
     def _method(self, method: ast.Attribute, arguments: list[ast.expr], state: State) -> None:
         name, owner = method.attr, method.value
+        if name in names.NEED_LISTS:
+            self._proven_list(owner, state)
         if name in names.SPLITS:
             self._coercion(owner, state)
         elif len(arguments) != 1:
             return
-        elif name == "join" and names.string_of(owner):
+        elif name == "join" and (
+            names.string_of(owner) or names.SEPARATOR.search(names.called(owner))
+        ):
             # With an empty separator, a string comes out as it went in.
             self.use("join", arguments[0], state, "text")
-        elif name == "extend" or (name == "update" and is_list(self._values.of(owner, state))):
+        elif name == "extend" or (name == "update" and is_list(self.held(owner, state))):
             self.extend(owner, arguments[0], state)
-        elif name in _SET_METHODS:
+        elif name in _SET_METHODS or name == "fromkeys":
             self.use("iterate", arguments[0], state)
+
+    def _proven_list(self, node: ast.expr, state: State) -> None:
+        """A string has no `append`, so it would not get past this call."""
+        if not _kinds(self._values.of(node, state)).isdisjoint(_MAY_BE_STRINGS):
+            self._values.guards.mark(node, "safe", state)
 
     def _validation(self, name: str, node: ast.Call, state: State) -> None:
         """`Model(**data)` and `validate(data)` raise unless the data has the right shape."""
@@ -208,6 +227,8 @@ class Expressions:
             self.visit(part, state)
         if isinstance(node.ops[0], ast.In | ast.NotIn):
             self.use("in", right, state, _sought(left))
+        elif names.string_of(right) in _ALSO_PATHS:
+            self.treat(left, "letters")
         elif len(names.string_of(right) or "") == 1 or isinstance(node.ops[0], _ORDERINGS):
             self.treat(left, "other")
 

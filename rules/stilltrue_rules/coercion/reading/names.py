@@ -11,6 +11,9 @@ STRING_METHODS = {name for name in dir(str) if not name.startswith("_")} - {"cou
 SPLITS = {"split", "rsplit", "splitlines"}
 GIVE_STRINGS = {"strip", "lstrip", "rstrip", "lower", "upper", "format", "join", "removeprefix"}
 RECORD_MARKS = {"dataclass", "define", "frozen", "mutable", "s", "attrs", "NamedTuple"}
+FILL_PARAMETERS = {"argument", "option"}
+"""Click's decorators."""
+NEED_LISTS = {"append", "extend", "insert", "sort"}
 COPIES = {"list", "tuple", "set", "frozenset", "sorted"}
 TAKE_STRINGS = {
     "str", "Path", "PurePath", "PurePosixPath", "open", "glob", "rglob", "fnmatch", "fnmatchcase",
@@ -31,6 +34,7 @@ PREDICATE = re.compile(r"_*(?:is|has|contains|looks)")
 _VALIDATES = re.compile(
     r"validat|^parse_obj|^from_dict$|^structure$|^_*(?:check|verify|assert|ensure|normali[sz]e)"
 )
+SEPARATOR = re.compile(r"sep(?:arator)?$|delim(?:iter)?$|^shlex$", re.IGNORECASE)
 COLLECTION_ALIAS = re.compile(
     r"(?:List|Seq|Sequence|Collection|Set|Tuple|Iterable|[^s]s)(?:Type|T)?$"
 )

@@ -11,9 +11,10 @@ from stilltrue_rules.coercion.reading.annotations import declared, members
 from stilltrue_rules.coercion.reading.expressions import Expressions, is_list
 from stilltrue_rules.coercion.reading.guards import rejects_unknown_entries, tests_type
 from stilltrue_rules.coercion.reading.state import State, merged, place_of
-from stilltrue_rules.coercion.reading.values import Values, imported
+from stilltrue_rules.coercion.reading.values import Values, imported, part_of
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+_SETTERS = ("setattr", "__setattr__")
 
 
 class Statements:
@@ -33,6 +34,7 @@ class Statements:
         self._visit = self._expressions.visit
         self._coerced_before = len(module.coerced)
         self.returned: list[Value] = []
+        self.returned_tuples: list[list[Value]] = []
         self.exits: list[State] = []
         self.stored: set[str] = set()
         """The attributes and keys that are assigned."""
@@ -98,13 +100,22 @@ class Statements:
         return state
 
     def _expression(self, node: ast.Expr, state: State) -> State | None:
-        self._visit(node.value, state)
+        call = node.value
+        self._visit(call, state)
+        # A frozen dataclass can store its attributes only through `object.__setattr__`.
+        if isinstance(call, ast.Call) and len(call.args) == 3 and names.called(call) in _SETTERS:
+            owner, name, source = call.args
+            if attribute := names.string_of(name):
+                target = ast.copy_location(ast.Attribute(owner, attribute), call)
+                self._store(target, source, self._values.of(source, state), state)
         return state
 
     def _return(self, node: ast.Return, state: State) -> None:
         if node.value:
             self._visit(node.value, state)
             self.returned.append(self._values.of(node.value, state))
+        if isinstance(node.value, ast.Tuple):
+            self.returned_tuples.append([self._values.of(p, state) for p in node.value.elts])
         self.exits.append(state)
 
     def _assert(self, node: ast.Assert, state: State) -> State:
@@ -131,7 +142,9 @@ class Statements:
         return self._assign(assignment, state)
 
     def _alias(self, node: ast.expr, state: State) -> Value:
-        if self._values.globals or not isinstance(node, ast.Subscript | ast.BinOp):
+        if self._values.globals:
+            return ()
+        if not isinstance(node, ast.Subscript | ast.BinOp) and place_of(node) != "str":
             return ()
         allowed = members(node, lambda name: self._values.of(name, state))
         return allowed and (Flow("alias", "", node.lineno, allowed),)
@@ -160,9 +173,11 @@ class Statements:
                 self._expressions.named_collection(source, state)
             state.bind(target.id, value)
         elif isinstance(target, ast.Tuple | ast.List):
-            self._unpack(target, source, state)
+            self._unpack(target, source, value, state)
         elif place := place_of(target):
             before = self._values.of(target, state)
+            if place.startswith("self.") and self._is_intercepted(state):
+                value = ()
             self.stored.add(place)
             if source and place in _read_by(source):
                 self.rewritten.add(place)
@@ -174,7 +189,15 @@ class Statements:
             ]
             state.refine(place, value, before if isinstance(target, ast.Subscript) else ())
 
-    def _unpack(self, target: ast.Tuple | ast.List, source: ast.expr | None, state: State) -> None:
+    def _is_intercepted(self, state: State) -> bool:
+        """Whether a `__setattr__` or a validator decides what the attributes of `self` hold."""
+        owners = state.names.get("self")
+        found = self._module.classes.get(owners[0].name) if owners else None
+        return found is not None and "*" in found.normalised
+
+    def _unpack(
+        self, target: ast.Tuple | ast.List, source: ast.expr | None, whole: Value, state: State
+    ) -> None:
         if isinstance(source, ast.Tuple) and len(source.elts) == len(target.elts):
             values = [self._values.of(part, state) for part in source.elts]
             for name, part, value in zip(target.elts, source.elts, values, strict=True):
@@ -183,10 +206,15 @@ class Statements:
         if source:
             self._expressions.use("unpack", source, state)
         self._expressions.forget(target, state)
+        for position, name in enumerate(target.elts):
+            if isinstance(name, ast.Starred):
+                break
+            if isinstance(name, ast.Name):
+                state.bind(name.id, part_of(whole, position))
 
     def _augment(self, node: ast.AugAssign, state: State) -> State:
         self._visit(node.value, state)
-        if isinstance(node.op, ast.Add) and is_list(self._values.of(node.target, state)):
+        if isinstance(node.op, ast.Add) and is_list(self._expressions.held(node.target, state)):
             self._expressions.extend(node.target, node.value, state)
         elif isinstance(node.target, ast.Name):
             state.bind(node.target.id, ())

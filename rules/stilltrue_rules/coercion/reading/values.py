@@ -27,7 +27,7 @@ def imported(symbol: str) -> Value:
 
 def _shallow(value: Value, room: int = MAX_NESTING) -> Value:
     """Sources nest, so `x = f(x, x)` over and over would double their size each time."""
-    return value if _fits(value, room) else ()
+    return value if not value or _fits(value, room) else ()
 
 
 def _fits(value: Value, room: int) -> bool:
@@ -171,8 +171,10 @@ class Values:
 
     def _method(self, node: ast.Call, method: ast.Attribute, state: State) -> Value | None:
         name = method.attr
-        if name in ("get", "pop") and node.args:
-            default = self.of(node.args[1], state) if len(node.args) > 1 else ()
+        if name in ("get", "pop", "setdefault") and node.args:
+            # A list given to `setdefault` is one that the program is about to fill.
+            has_default = len(node.args) > 1 and name != "setdefault"
+            default = self.of(node.args[1], state) if has_default else ()
             return self._key(node, method.value, node.args[0], state) + default
         if name in ("copy", "items", "values") and not node.args:
             return self.of(method.value, state)
@@ -193,6 +195,12 @@ class Values:
             return None
         bounds = node.lineno, node.col_offset, node.end_lineno or 0, node.end_col_offset or 0
         return Argument(slot, value, bounds, bool(place_of(node)))
+
+
+def part_of(value: Value, position: int) -> Value:
+    """What unpacking gives at a position, if the value is what a function returns."""
+    is_result = len(value) == 1 and value[0].kind == "call"
+    return _shallow((Flow("part", str(position), value[0].line, value),)) if is_result else ()
 
 
 def entries(value: Value) -> Value:
