@@ -99,6 +99,7 @@ def test_any_text_file_can_be_cited(source):
         '```\nFile "src/store.py", line 7\nsrc/store.py:7: error\n```',
         "    src/store.py:7: error",
         "| File | Lines |\n|---|---|\n| `store.py` | 21 |\n| `src/store.py` | 1,021 |",
+        "It dies with `at Object.load (src/store.py:7:5)`.",
         "They fight over :5173 and :5174.",
         "```text\n# src/store.py:7\n```",
         "```python\n# app/invented.py:7\ntext = read_whole_file(path)\n```",

@@ -149,6 +149,19 @@ def test_code_is_followed_into_another_file():
     graded(START, split, finds=DRIFT, fixed=at("saving.py:2-3"))
 
 
+def test_a_twin_that_another_file_already_had_is_no_safe_place():
+    second = {"store.py": STORE.replace(SAVE, ""), "saving.py": "import os\n" + SAVE}
+    graded(START | {"saving.py": SAVE}, second, finds=DRIFT, fixed={"a.md": PLAIN})
+
+
+def test_a_citation_near_the_name_of_a_commit_has_no_safe_fix(repo):
+    commit = repo.commit({"store.py": STORE})
+    repo.commit({"a.md": f"As of {commit[:8]}, store.py:13 serialises.\n"})
+    repo.commit(SHIFT)
+    (result,) = run_rule(RULE, repo.root).results
+    assert result.claim.actual.start == 43 and not result.claim.fix.safe
+
+
 def test_a_newer_namesake_makes_the_fix_unsafe_and_spells_the_path_out():
     first = {"old/store.py": STORE, "a.md": PLAIN}
     second = {"old/store.py": PADDING + STORE, "new/store.py": STORE}
@@ -176,6 +189,7 @@ def verdicts(root):
     [
         "`save_record` (`store.py:{line}@{commit}`)",
         "`save_record` (`{commit}:store.py:{line}`)",
+        "`save_record` (`store.py:{line}` at `{commit}`)",
         "<!-- stilltrue: as-of {commit} -->\n\n`save_record` (`store.py:{line}`)",
         "[`save_record`](https://github.com/acme/shop/blob/{commit}/store.py#L{line})",
     ],

@@ -52,9 +52,9 @@ docstrings, into any text file. Fenced and literal blocks hold no claims but cap
 | After a path | `PATH:12`, `PATH:12-34`, `PATH:12,40`, `PATH:12:5`, `PATH:name:12`, `PATH L12-34` |
 | A link | `PATH#L12-L34`, also in a URL of this repository's own forge |
 | Bare | `:N` and `line N`, after a path in the same block, table or heading |
-| A column | Numbers under `Line`, or `Lines` if one is a range, in a row that names a path |
+| A column | Numbers under `Line`, or `Lines` if they are no lengths, in a row that names a path |
 | A caption | `# PATH:12-34` on a line of its own in fenced code, if the file was ever here |
-| Pinned | `PATH:12@COMMIT` or `@TAG`, `COMMIT:PATH:12`, a permalink, or under an `as-of` marker |
+| Pinned | `PATH:12@COMMIT`, `@TAG` or `at COMMIT`, `COMMIT:PATH:12`, a permalink, or `as-of` |
 
 A path may be full, relative to the document, absolute, or a suffix such as the base name. Where
 several files fit, the names in the sentence or a fuller path in the document must pick one.

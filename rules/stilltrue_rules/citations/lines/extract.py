@@ -19,7 +19,7 @@ BLOCKS_BACK = 40
 PATHS_BACK = 6
 _LINE_COLUMN = re.compile(r"\W*line(?:|\(s\)| no| numbers?| range)\W*", re.IGNORECASE)
 _LINES_COLUMN = re.compile(r"\W*lines\W*", re.IGNORECASE)
-_NO_COUNT = re.compile(r"`?(?:L\d|\d+ ?[-–] ?L?\d)")
+_NO_COUNT = re.compile(r"`?(?:L\d|\d+(?: ?[-–] ?|, )L?\d)")
 _PATH_FOLLOWS = re.compile(r"(?:[\d\s,&/–-]|and){0,60}`?\s+(?:of|in)\s+[`*\[]*")
 
 
@@ -43,7 +43,7 @@ class _Extraction:
 
     @cached_property
     def _line_columns(self) -> set[tuple[int, int]]:
-        """`Lines` mostly heads the lengths of files, so that one needs a range under it."""
+        """`Lines` mostly heads the lengths of files, so it needs a range or a list under it."""
         cells = [block for block in self._blocks if block.table]
         ranged = {(cell.table, cell.column) for cell in cells if _NO_COUNT.match(cell.text)}
         titles = (((c.table, c.column), c.text) for c in cells if c.line == c.table)

@@ -103,7 +103,7 @@ class Scan:
     def _path(self, written: str, start: int, attached: re.Match[str] | None) -> None:
         at = (start, start + len(written))
         path = re.sub(r"^[A-Z]:", "", written).replace("\\", "/")
-        if spelling.RUBY_FRAME.match(self._text, at[1] - self.block.start):
+        if self._is_stack_frame(start - self.block.start, at[1] - self.block.start):
             return
         self.mentions.append(Mention(path, at))
         lead = attached or spelling.SPACED.match(self._text, at[1] - self.block.start)
@@ -116,6 +116,14 @@ class Scan:
             )
             if attached and attached["symbol"]:
                 citation.subjects = (Subject(attached["symbol"], "adjacent"),)
+
+    def _is_stack_frame(self, start: int, end: int) -> bool:
+        if spelling.RUBY_FRAME.match(self._text, end):
+            return True
+        called = spelling.COLUMN_IN_BRACKETS.match(self._text, end)
+        return bool(
+            called and spelling.JAVASCRIPT_FRAME.search(self._text, max(0, start - 80), start)
+        )
 
     def _revision_before(self, position: int) -> str:
         """Git's own way to name a file at a commit."""

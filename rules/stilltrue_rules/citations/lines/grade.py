@@ -11,10 +11,12 @@ from stilltrue_rules.citations.lines.document import Document
 from stilltrue_rules.citations.lines.extract import citations_in
 from stilltrue_rules.citations.lines.findings import Findings
 from stilltrue_rules.citations.lines.neighbours import Neighbours
+from stilltrue_rules.citations.lines.spelling import AT_A_COMMIT, FOLLOWED_BY_A_COMMIT
 from stilltrue_rules.citations.lines.target import Target, Targets
 from stilltrue_rules.citations.lines.weigh import Judgement, weigh, weigh_sentence
 from stilltrue_rules.citations.paths import beside
 
+NEXT_TO = 50  # Characters.
 WORTH_CACHING_APART = 12  # Citations in one document.
 
 
@@ -71,6 +73,9 @@ class _Grader:
             if pin := citation.pin or self._document.as_of:
                 commit = self._workspace.history.resolve(pin)
                 return self._past(citation, commit, findings) if commit else findings.no_commit(pin)
+            said = FOLLOWED_BY_A_COMMIT.match(self._file.text, citation.at[1])
+            if said and (commit := self._workspace.history.resolve(said[1])):
+                return self._past(citation, commit, findings)
             origin = self._document.origins[index]
             if self._dated and origin.commit:
                 return self._past(citation, origin.commit, findings)
@@ -111,11 +116,11 @@ class _Grader:
             basis = tuple(dict.fromkeys(("history", *judgement.basis)))
             judgement = Judgement("renamed", judgement.reading, basis, now, citation.lines, doubt)
         if not judgement.doubt:
-            judgement = replace(judgement, doubt=self._doubt_of_file(citation, target))
+            judgement = replace(judgement, doubt=self._doubt_of_place(citation, target))
         shares_path = self._document.shares_path(citation)
         return findings.drift(target, judgement, origin.commit, shares_path)
 
-    def _doubt_of_file(self, citation: Citation, target: Target) -> str:
+    def _doubt_of_place(self, citation: Citation, target: Target) -> str:
         then = target.then
         if target.renamed and then and not self._workspace.history.is_rename_unique(then.path):
             return f"more than one file took the place of {then.path}"
@@ -123,6 +128,10 @@ class _Grader:
             return "a newer file has the same name"
         if citation.path and not target.is_named_by(citation.path):
             return "its path is taken from further back"
+        start, end = citation.at
+        said = AT_A_COMMIT.search(self._file.text, max(0, start - NEXT_TO), end + NEXT_TO)
+        if said and self._workspace.history.resolve(said[1]):
+            return f"the sentence may speak of the code as it was at {said[1]}"
         return ""
 
     def _weigh(self, citation: Citation, origin: Origin, target: Target, file: File) -> Judgement:

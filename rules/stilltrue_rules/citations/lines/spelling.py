@@ -41,6 +41,10 @@ COUNTRY_DOMAIN = re.compile(r"[\w.-]+\.(?:sh|rs|pl|cc|ml)")
 REVISION_BEFORE = re.compile(r"(?<![\w./-])([0-9a-f]{7,40}(?:[~^]\d*)*):\Z")
 RANGE_ACROSS_SPANS = ("`-`", "`–`")  # Between the code spans of a first and a last line.
 FROM_ZERO = re.compile(r"(?:0|[Zz]ero)[- ](?:indexed|based)")
+AT_A_COMMIT = re.compile(r"\b(?:[Aa]t|[Aa]s of|[Oo]n) (?:commit )?`?([0-9a-f]{7,40})\b")
+FOLLOWED_BY_A_COMMIT = re.compile(rf"[`+]? {AT_A_COMMIT.pattern}")
+JAVASCRIPT_FRAME = re.compile(r"\bat (?:new |async )?[\w$.<>]+ \(\Z")
+COLUMN_IN_BRACKETS = re.compile(r":\d+:\d+\)")
 RUBY_FRAME = re.compile(r":\d+:in [`']")
 ESTIMATE_OR_TRACEBACK = re.compile(
     r"(?:~|≈|File \"[^\"]*\",|\b(?:around|about|near|roughly|approx\w*\.?|command|per))\s*\Z"
