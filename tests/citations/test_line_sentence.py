@@ -169,6 +169,10 @@ def test_an_excerpt_refutes_and_places_its_citation(text):
     graded(files, finds=["a.md:2 drift"], fixed={"a.md": text.format("12-15")})
 
 
+def test_a_name_after_a_list_of_lines_refutes_none_of_them():
+    born("`store.py:12,7` — `save_record`", finds=[], ok=2)
+
+
 def test_a_range_across_two_code_spans_may_end_on_a_blank_line():
     born("It is read at `store.py:7`–`:10`.", finds=[], ok=2)
 

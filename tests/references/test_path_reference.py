@@ -210,6 +210,20 @@ def test_a_comment_does_not_keep_a_name_alive():
     after(DELETE, {"a.md": "`open_socket`", "b.py": "# open_socket\n"}, finds=["a.md:1 drift"])
 
 
+def test_the_next_definitions_comment_makes_no_two_alike():
+    below = "\n" + "# Serves each request in turn, and never returns.\n" * 9 + "def serve(): ...\n"
+    other = "def read_limits(path):\n    return load(path).limits\n"
+    files = {"src/net.py": NET + below, "a.md": "`open_socket`"}
+    change = {"src/net.py": other + below}
+    after(change, files, finds=["a.md:1 drift"], fixed={"a.md": "`open_socket`"})
+
+
+@pytest.mark.parametrize("folder", ["docs-archive", ".tasks-v2-archive"])
+def test_an_archive_is_dated_under_its_other_names(folder):
+    files = {f"{folder}/a.md": "`src/net.py`", "zip-archive/a.md": "`src/net.py`"}
+    after(DELETE, files, finds=["zip-archive/a.md:1 drift"])
+
+
 def test_a_straggler_does_not_hide_a_rename_but_makes_its_fix_unsafe():
     files = {"a.md": "`open_socket`", "b.py": "open_socket()\n"}
     after(RENAME, files, finds=["a.md:1 drift"], fixed={"a.md": "`open_socket`"})

@@ -60,6 +60,11 @@ def test_every_language(path, code, name):
     plain(files, finds=["a.md:3 drift"], ok=1)
 
 
+def test_a_numbered_test_goes_by_its_number():
+    files = {"t.rs": "fn wake12_at_once() {}\n", "a.md": "`t.rs::wake12`\n`t.rs::wake1`\n"}
+    plain(files, finds=["a.md:2 drift"], ok=1)
+
+
 def test_a_heading_may_be_quoted_in_place_of_its_slug():
     quoted = "`b.md#Story 4.8`\n`b.md#review findings`\nb.md#Story\n`b.md#Story 5`\n`b.md#story`\n"
     files = {"a.md": quoted, "b.md": "# Story 4.8: Review findings\n"}

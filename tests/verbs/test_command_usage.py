@@ -218,3 +218,12 @@ def test_a_typer_default_leaves_the_flags_open_only_if_it_may_be_an_option(
     """
     (result,) = results(tmp_path, fenced("app --gone"), **{"app/cli.py": source})
     assert result.claim.verdict == verdict
+
+
+def test_an_npm_program_of_the_same_name_owns_its_own_documents(tmp_path):
+    line = "`app fetch`\n"
+    files = {"npm/package.json": '{"bin": {"app": "cli.js"}}', "npm/README.md": line}
+    assert list(map(describe, results(tmp_path, line, **files))) == [
+        "README.md:1 drift",
+        "npm/README.md:1 unverified advisory",
+    ]

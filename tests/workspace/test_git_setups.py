@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from stilltrue.app.project import Project
+from stilltrue.workspace.git import Git, GitError
 from stilltrue.workspace.pulse import pulse
 from tests.conftest import Repo
 from tests.robustness.shop import (
@@ -245,3 +246,8 @@ def test_a_bare_repository_is_a_clear_error(drifted):
     done = clone(drifted, "--bare").run("check")
     assert done.returncode == 2
     assert "work tree" in done.stderr
+
+
+def test_a_git_that_fails_in_silence_is_named(repo):
+    with pytest.raises(GitError, match=r"config no\.such` ended with status 1"):
+        Git.find(str(repo.root)).run("config", "no.such")

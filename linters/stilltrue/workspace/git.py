@@ -155,5 +155,7 @@ def _run(
 
 def _output(done: subprocess.CompletedProcess[bytes]) -> bytes:
     if done.returncode:
-        raise GitError(f"git failed: {done.stderr.decode('utf-8', 'replace').strip()}")
+        said = done.stderr.decode("utf-8", "replace").strip()
+        silent = f"`{' '.join(done.args)}` ended with status {done.returncode}"
+        raise GitError(f"git failed: {said or silent}")
     return done.stdout

@@ -21,7 +21,8 @@ _DATED = re.compile(
     r"(?:[-_.](?:v?\d[^/]*|old|archived?|legacy|[a-z]{2}(?:[-_][a-z]{2})?))?"
     r"\.(?:md|markdown|mdx|rst|txt)$"
     r"|(?:^|/)[._]?(?:changelogs?|changelog\.d|changeset|release[-_]?notes|releases|adrs?|decisions"
-    r"|archived?|archives|completed)/.*\.(?:md|markdown|mdx|rst|txt)$"
+    r"|archives|completed|(?:(?:\.[\w.-]+|docs?|plans?|specs?|tasks?)[-_])?archived?)"
+    r"/.*\.(?:md|markdown|mdx|rst|txt)$"
     r"|(?:^|/)(?:19|20)\d\d-?[01]\d-?[0-3]\d(?!\d).*\.(?:md|markdown|mdx|rst|txt)$",
     re.IGNORECASE,
 )

@@ -17,6 +17,7 @@ _CONSOLE_SCRIPTS = re.compile(
     r"""console_scripts["']?\s*[:=]\s*[\[(][^\])]*|console_scripts\]?[ =].*(?:\n[ \t].*)*"""
     r"|console_scripts\](?:\n[ \t]*[\w.-]+ *=.*)*"
 )
+_NPM_PROGRAMS = re.compile(r'"bin"\s*:\s*\{([^}]*)')
 _ENTRY_POINT = re.compile(r"([\w.-]+) *= *([\w.]+ *: *[\w.]+)")
 _OLD_CLICK = re.compile(
     r"""["'\s]click\s*(?:[^"',;a-z]*,\s*)?"""
@@ -53,7 +54,18 @@ def scripts(workspace: Workspace) -> tuple[Script, ...]:
     """The scripts of every project in the repository, the outermost project first."""
     own = set(workspace.own_files())
     paths = [path for name in _MANIFESTS for path in workspace.named(name) if path in own]
-    return tuple(workspace.each(_scripts_in, sorted(paths, key=lambda path: path.count("/"))))
+    found = workspace.each(_scripts_in, sorted(paths, key=lambda path: path.count("/")))
+    names = tuple(sorted({script.name for script in found}))
+    packages = [path for path in workspace.named("package.json") if names and path in own]
+    return (*found, *workspace.each(_namesakes_in, packages, names))
+
+
+def _namesakes_in(workspace: Workspace, file: File, names: tuple[str, ...]) -> Iterator[Script]:
+    """An npm package may install another program of the same name, which its own docs mean."""
+    if installed := _NPM_PROGRAMS.search(file.text):
+        yield from (
+            Script(n, folder_of(file.path), None) for n in names if f'"{n}"' in installed[1]
+        )
 
 
 def _scripts_in(workspace: Workspace, file: File) -> Iterator[Script]:

@@ -65,10 +65,11 @@ def attach_subjects(citations: list[Citation], scan: Scan, around: Surroundings)
     gaps = _Gaps(scan)
     leading = [gaps.name_before(citation, names) for citation in citations]
     topics = list(_topics(scan.block, around))
-    heads_of_lists = {
-        first.at
+    listed = {
+        at
         for first, second in pairwise(citations)
         if second.at[0] - first.at[1] in (1, 2) and second.path_at == first.path_at
+        for at in (first.at, second.at)
     }
     for citation, before in zip(citations, leading, strict=True):
         start, end = citation.at
@@ -82,8 +83,8 @@ def attach_subjects(citations: list[Citation], scan: Scan, around: Surroundings)
             previous = names[index - 1]
             if _CONTINUES.fullmatch(text, previous.at[1], before.at[0]):
                 tied.append(previous)
-        # A name before a list of ranges may belong to any of them.
-        if citation.at in heads_of_lists:
+        # A name beside a list of ranges may belong to any of them.
+        if citation.at in listed:
             tied = []
         nearby = sorted(names, key=lambda name: abs(name.at[0] - start))[:LOOSE_NAMES]
         subjects = [

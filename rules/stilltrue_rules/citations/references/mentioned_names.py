@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -160,12 +161,25 @@ def _heir(workspace: Workspace, loss: Loss) -> _Heir | None:
 
 @fact
 def _outline(file: File) -> list[Entry]:
-    """Each definition, up to the next one that is not indented further."""
+    """Each definition, up to the next one or to a new paragraph that is not indented further."""
     starts = sketched(file)
-    depths = [len(text := file.lines[line - 1]) - len(text.lstrip()) for _, line in starts]
+    depths = [_depth(file.lines[line - 1]) for _, line in starts]
     entries = []
     for index, (name, line) in enumerate(starts):
         later = range(index + 1, min(len(starts), index + MAX_BODY))
         end = next((starts[i][1] - 1 for i in later if depths[i] <= depths[index]), len(file.lines))
-        entries.append(Entry(name, line, min(end, line + MAX_BODY)))
+        entries.append(Entry(name, line, _own_end(file, line, min(end, line + MAX_BODY))))
     return entries
+
+
+def _own_end(file: File, start: int, end: int) -> int:
+    """The next definition's comment would make any two that stood before it look alike."""
+    depth = _depth(file.lines[start - 1])
+    for number, (above, text) in enumerate(pairwise(file.lines[start - 1 : end]), start):
+        if not above.strip() and text.strip() and _depth(text) <= depth:
+            return number
+    return end
+
+
+def _depth(line: str) -> int:
+    return len(line) - len(line.lstrip())

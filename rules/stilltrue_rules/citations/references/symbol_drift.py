@@ -58,7 +58,12 @@ def _resolved(page: File, name: str, is_prefix: bool) -> Lookup:
         start = parts_of(name)[-1]
         if symbol := next((s for s in symbols(page).symbols if s.name.startswith(start)), None):
             return Lookup("ok", symbol)
-    return look_up(page, name)
+    found = look_up(page, name)
+    # Numbered tests go by their number: `swf0` for `swf0_wakes_the_reader`.
+    if found.verdict == "drift" and name[-1].isdigit():
+        numbered = any(s.name.startswith(f"{name}_") for s in symbols(page).symbols)
+        return Lookup("ok") if numbered else found
+    return found
 
 
 class Drift:
