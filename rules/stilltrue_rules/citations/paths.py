@@ -29,7 +29,7 @@ def looks_like_file(written: str) -> bool:
 
 
 def is_invented(written: str) -> bool:
-    return bool(re.search(r"(?:^|[/_])(?:foo|bar|baz|x(?=\.))[/_.]", written))
+    return bool(re.search(r"(?:^|[/_])(?:foo|bar|baz)[/_.]", written))
 
 
 def present(workspace: Workspace, written: str, document: str) -> list[str]:
