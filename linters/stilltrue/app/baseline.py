@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from stilltrue.app.check import Request, Run, check, ignored_count
+from stilltrue.app.check import Request, Run, check, ignored_count, no_such_path
 from stilltrue.app.project import Project, read_baseline
 from stilltrue.engine.baseline import registrable
 from stilltrue.model.errors import RefusedError, UsageError
@@ -62,8 +62,8 @@ def add(project: Project, places: Sequence[Place], reason: str) -> Update:
         raise UsageError("--reason must say why the claims are registered and not repaired")
     editing = _Editing(project)
     for path, _ in places:
-        if not editing.workspace.exists(path) and not editing.workspace.is_folder(path):
-            raise UsageError(f"{path} matches no file that git tracks or would add")
+        if fault := no_such_path(editing.workspace, path):
+            raise UsageError(fault)
     places = places or [("", None)]
     entries = [
         Entry(*identity, finding=result.claim.message, reason=reason.strip())

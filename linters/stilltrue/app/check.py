@@ -46,6 +46,12 @@ def check(project: Project, request: Request) -> Run:
         return Run(Report(blockers=(Blocker(error.kind, str(error)),)))
 
 
+def no_such_path(workspace: Workspace, path: str) -> str:
+    """What is wrong with a path that the user named, or ""."""
+    found = workspace.exists(path) or workspace.is_folder(path)
+    return "" if found else f"{path} matches no file that git tracks or would add"
+
+
 def ignored_count(results: list[Result] | tuple[Result, ...]) -> int:
     return sum(result.waived in ("inline", "external") for result in results)
 
@@ -97,8 +103,8 @@ class _Check:
 
     def _check_paths(self, workspace: Workspace) -> None:
         for path in self._paths:
-            if not workspace.exists(path) and not workspace.is_folder(path):
-                self._block("no-such-path", f"{path} matches no file that git tracks or would add")
+            if fault := no_such_path(workspace, path):
+                self._block("no-such-path", fault)
 
     def _apply_baseline(self, workspace: Workspace, grading: Grading) -> list[Result]:
         project = self._project

@@ -82,11 +82,9 @@ class WorkingTree:
 
     def start_from(self, glance: Glance) -> None:
         """Take over what has just been seen of the disk."""
-        self.listing, self._glanced, self._opened_at = (
-            glance.listing,
-            glance.signatures,
-            glance.time,
-        )
+        self.listing = glance.listing
+        self._glanced = glance.signatures
+        self._opened_at = glance.time
 
     def retype(self, buffers: Mapping[str, str]) -> list[str] | None:
         """Take the buffers' new text and say which changed; None if that needs a new tree."""

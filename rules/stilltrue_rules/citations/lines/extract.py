@@ -36,8 +36,9 @@ class _Extraction:
     def __init__(self, workspace: Workspace, file: File) -> None:
         self._workspace = workspace
         self._file = file
-        self._blocks = [block for block in prose(file) if not _is_verbatim(block)]
-        self._below = {a.start: b for a, b in pairwise(prose(file)) if excerpts.is_excerpt(b)}
+        self._every_block = every = prose(file)
+        self._blocks = [block for block in every if not _is_verbatim(block)]
+        self._below = {a.start: b for a, b in pairwise(every) if excerpts.is_excerpt(b)}
         self._scans: dict[int, Scan] = {}
         self._headings: list[Block] = []
 
@@ -65,7 +66,7 @@ class _Extraction:
 
     def _in_captions(self) -> Iterator[Citation]:
         """Sample code often has a made-up path, so only a file that was ever here counts."""
-        for fence in filter(excerpts.is_excerpt, prose(self._file)):
+        for fence in filter(excerpts.is_excerpt, self._every_block):
             for caption, subjects in excerpts.captions(fence):
                 for citation in self._scan(caption).citations:
                     place = (self._workspace, citation.path, self._file.path)

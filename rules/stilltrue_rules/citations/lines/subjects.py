@@ -170,11 +170,8 @@ class _Gaps:
 
     def leads_to(self, citation: Citation, name: _Name) -> bool:
         """After a comma, only if the two are alone in a pair of brackets."""
-        gap, text, base = (
-            self.between(citation.at[1], name.at[0]),
-            self._block.text,
-            self._block.start,
-        )
+        gap = self.between(citation.at[1], name.at[0])
+        text, base = self._block.text, self._block.start
         return bool(_FOLLOWS.fullmatch(gap)) or (
             gap == "`, "
             and text.endswith("(`", 0, citation.at[0] - base)

@@ -58,6 +58,7 @@ class _Defined:
     """Each path and its names. A fact's key takes the digest, as the whole is slow to spell."""
 
     def __init__(self, sketches: list[tuple[str, str, str]]) -> None:
+        self.sketches = sketches
         self.text = "".join(f"{path}\0 {defined}\0" for path, defined, _ in sketches)
         self._digest = blob_id(self.text.encode("utf-8", "surrogateescape"))
 
@@ -106,9 +107,9 @@ class Names:
 @fact
 def _homes(workspace: Workspace, defined: _Defined, names: str) -> dict[str, list[str]]:
     """Most edits neither define nor mention a new name."""
-    wanted, fields = set(names.split()), defined.text.split("\0")
+    wanted = set(names.split())
     homes: dict[str, list[str]] = {}
-    for path, own in zip(fields[::2], fields[1::2], strict=False):
+    for path, own, _ in defined.sketches:
         for name in wanted.intersection(own.split()):
             homes.setdefault(name, []).append(path)
     return homes

@@ -48,9 +48,10 @@ def _resolved(page: File, name: str, is_prefix: bool) -> Lookup:
         if anchor := find_anchor(page, name, any_generator=True):
             return Lookup("ok", Symbol(name, name, "heading", *[anchor.line] * 3))
         # What is no slug quotes a heading, often in part.
-        quoted = (s for s in symbols(page).symbols if name.casefold() in s.name.casefold())
-        if (" " in name or not name.islower()) and (heading := next(quoted, None)):
-            return Lookup("ok", heading)
+        if " " in name or not name.islower():
+            for heading in symbols(page).symbols:
+                if name.casefold() in heading.name.casefold():
+                    return Lookup("ok", heading)
         if name in page.text and not page.path.endswith(".md"):
             return Lookup("unverified", reason="only Markdown's anchors are known in full")
         return Lookup("drift")
